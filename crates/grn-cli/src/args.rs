@@ -1,0 +1,110 @@
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, Parser, Subcommand};
+use grn_core::settings::{Settings, properties};
+use grn_io::config::{DatasetEntry, Override};
+use serde_json::Value;
+
+use crate::commands::{fit, hankel, init, inspect, learners, predict, run, simulate};
+
+/// Infer gene regulatory networks from expression data.
+#[derive(Parser)]
+#[command(name = "grn", version, after_help = "First steps:\n  grn init demo\n  grn run demo/grn.toml")]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Commands,
+    #[command(flatten)]
+    pub global: Global,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Everywhere")]
+pub struct Global {
+    /// The seed of every random stream [default: 1, or the config's]
+    #[arg(long, global = true, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Threads to use; results do not depend on it [default: one for each core]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    /// Say more about each step
+    #[arg(short, long, global = true)]
+    pub verbose: bool,
+    /// Show no progress and no notices
+    #[arg(short, long, global = true, conflicts_with = "verbose")]
+    pub quiet: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Commands {
+    Run(run::Args),
+    Fit(fit::Args),
+    Predict(predict::Args),
+    Hankel(hankel::Args),
+    Inspect(inspect::Args),
+    Simulate(simulate::Args),
+    Learners(learners::Args),
+    Init(init::Args),
+}
+
+/// The expression files, and one option for each other key of a `[[dataset]]`.
+pub struct DataArgs(pub Settings);
+
+/// The keys that have an option, each with its schema.
+fn option_keys() -> Vec<(String, Value)> {
+    let schema = DatasetEntry::schema();
+    let keys = properties(&schema).filter(|(key, _)| !["name", "expression", "simulate"].contains(&key.as_str()));
+    keys.map(|(key, schema)| (key.clone(), schema.clone())).collect()
+}
+
+fn is_list(schema: &Value) -> bool {
+    schema["default"].is_array()
+}
+
+impl Args for DataArgs {
+    fn augment_args(command: Command) -> Command {
+        let files = Arg::new("expression").value_name("DATA").required(true).num_args(1..).help("Expression files");
+        let options = option_keys().into_iter().map(|(key, schema)| {
+            let option = Arg::new(key.clone())
+                .long(key.replace('_', "-"))
+                .help(crate::reference::describe(&schema))
+                .help_heading("Data");
+            let option = if key.contains('_') { option.alias(key) } else { option };
+            if is_list(&schema) { option.action(ArgAction::Append).value_delimiter(',') } else { option }
+        });
+        command.arg(files).args(options)
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl FromArgMatches for DataArgs {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let texts = |key: &str| matches.get_many::<String>(key).map(|texts| texts.cloned().collect::<Value>());
+        let mut settings = Settings::from_iter([("expression".into(), texts("expression").into())]);
+        for (key, schema) in option_keys() {
+            let Some(texts) = texts(&key) else { continue };
+            let is_number =
+                ["number", "integer"].iter().any(|kind| schema["type"] == *kind || schema["type"][0] == *kind);
+            let value = match texts[0].as_str() {
+                Some(text) if is_number => {
+                    format!("{key}={text}").parse::<Override>().map_or(text.into(), |given| given.value)
+                }
+                Some(text) if !is_list(&schema) => text.into(),
+                _ => texts,
+            };
+            settings.insert(key, value);
+        }
+        Ok(Self(settings))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|parsed| *self = parsed)
+    }
+}
+
+impl DataArgs {
+    /// The data set that the arguments describe.
+    pub fn entry(self) -> crate::Result<DatasetEntry> {
+        Ok(DatasetEntry::new(self.0, std::path::Path::new(""))?)
+    }
+}

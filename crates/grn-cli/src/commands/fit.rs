@@ -1,0 +1,38 @@
+use std::path::PathBuf;
+
+use grn_io::config::{LearnerEntry, Override};
+
+use crate::args::DataArgs;
+use crate::engine::{Engine, Job};
+use crate::{Result, console, summary};
+
+/// Fit one learner to one data set
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  grn fit series.tsv --learner beal --set hidden=7 --out out/beal")]
+pub struct Args {
+    #[command(flatten)]
+    data: DataArgs,
+    /// The folder for the results
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// The kind of learner; `grn learners` lists them
+    #[arg(long, value_name = "KIND", default_value = "beal")]
+    learner: String,
+    /// A setting of the learner; `grn learners KIND` lists them
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<Override>,
+}
+
+impl Args {
+    pub fn run(self, engine: &Engine, seed: u64) -> Result<()> {
+        let mut settings = super::settings(&self.set)?;
+        settings.insert("kind".into(), self.learner.into());
+        let learner = LearnerEntry::new(settings, &engine.registry)?;
+        let entry = self.data.entry()?;
+        let folder = Engine::job_folder(&self.out)?;
+        let input = engine.load(&entry, seed, None)?;
+        let (fitted, record) = engine.fit(Job { input: &input, learner: &learner, seed, label: None })?;
+        engine.save(&fitted, &record, folder)?;
+        console::print(summary::job(&input, learner.kind, &fitted, &self.out))
+    }
+}

@@ -1,0 +1,26 @@
+use grn_core::Registry;
+
+use crate::{Result, console, reference, summary};
+
+/// List the learners, or show one's settings as a config template
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  grn learners beal >> study.toml")]
+pub struct Args {
+    /// The learner whose settings to show
+    kind: Option<String>,
+}
+
+impl Args {
+    pub fn run(self, registry: &Registry) -> Result<()> {
+        let Some(kind) = self.kind else {
+            let rows =
+                registry.entries().iter().map(|entry| vec![entry.kind.into(), reference::headline(&(entry.schema)())]);
+            return console::print(
+                summary::aligned(rows.collect()) + "`grn learners KIND` shows a learner's settings.",
+            );
+        };
+        let schema = (registry.get(&kind)?.schema)();
+        let about = textwrap::indent(reference::about(&schema), "# ");
+        console::print(format!("{about}\n[[learner]]\nkind = \"{kind}\"\n{}", reference::template(&schema).trim_end()))
+    }
+}

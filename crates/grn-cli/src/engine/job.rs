@@ -1,0 +1,142 @@
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use grn_core::prepare::{Preparation, PrepareConfig};
+use grn_core::text::thousands;
+use grn_core::{Dataset, Fit, FitError, Learner, Run, Stop};
+use grn_io::config::LearnerEntry;
+use grn_io::write::{Folder, JobResult};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::meter::{Cost, measure};
+use super::recorder::Recorder;
+use super::{Engine, Input, VERSION};
+use crate::{Error, Result};
+
+/// The name of the record in a job's folder.
+const RECORD: &str = "run.json";
+
+/// One learner on one data set.
+#[derive(Clone, Copy)]
+pub struct Job<'a> {
+    /// The data set.
+    pub input: &'a Input,
+    /// The learner.
+    pub learner: &'a LearnerEntry,
+    /// The seed.
+    pub seed: u64,
+    /// What its notices and progress are marked with, where several jobs run.
+    pub label: Option<&'a str>,
+}
+
+/// A result with the data that it was fitted to.
+pub struct Fitted {
+    /// How the data were prepared.
+    pub preparation: Preparation,
+    /// The prepared data.
+    pub data: Dataset,
+    /// The result.
+    pub fit: Fit,
+}
+
+/// The content of `run.json`.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct JobRecord {
+    /// The version of grn.
+    pub version: String,
+    /// The kind of learner.
+    pub kind: String,
+    /// Its settings, defaults included.
+    pub settings: Value,
+    /// The data set's settings, defaults included.
+    pub dataset: Value,
+    /// The seed.
+    pub seed: u64,
+    /// The SHA-256 of each input file.
+    pub inputs: BTreeMap<String, String>,
+    /// The shape and design of the data as read.
+    pub read: String,
+    /// What the user should know.
+    pub notices: Vec<String>,
+    /// Why the fit stopped.
+    pub stop: Stop,
+    /// The main results in words.
+    pub findings: Vec<String>,
+    /// The number of edges that were scored.
+    pub edges: usize,
+    /// The number of those that are selected.
+    pub selected: usize,
+    /// What preparation and fit took.
+    #[serde(flatten)]
+    pub cost: Cost,
+}
+
+impl Fitted {
+    /// Prepares `data`, and fits `learner` to them.
+    pub fn new(
+        data: &Dataset,
+        prepare: &PrepareConfig,
+        learner: &dyn Learner,
+        run: &Run,
+    ) -> std::result::Result<Self, FitError> {
+        learner.needs().check(data)?;
+        let (preparation, data) = prepare.learn(data, run)?;
+        let fit = learner.fit(&data, run)?;
+        fit.check()?;
+        Ok(Self { preparation, data, fit })
+    }
+}
+
+impl Engine {
+    /// Claims a job's folder. Do this before long work.
+    pub fn job_folder(path: &Path) -> Result<Folder> {
+        Ok(Folder::open(path, RECORD, JobResult::FILES)?)
+    }
+
+    /// Fits a job.
+    pub fn fit(&self, job: Job) -> Result<(Fitted, JobRecord)> {
+        let Job { input, learner, seed, label } = job;
+        let recorder = Recorder::new(label, &self.observer);
+        let run = Run::observed(seed, recorder.clone());
+        let (fitted, cost) =
+            measure(|| Fitted::new(input.data(), &input.entry.prepare, &*learner.configured.learner, &run));
+        let fitted = fitted.map_err(Error::during(format!("{}: cannot fit `{}`", input.origin, learner.name)))?;
+        tracing::debug!("fitted {} in {:.3} s", learner.name, cost.seconds);
+        let Fit { edges, stop, findings, .. } = &fitted.fit;
+        if edges.ranked.len() < edges.scored {
+            run.notice(format!(
+                "edges.tsv holds the best {} of {} edges",
+                thousands(edges.ranked.len()),
+                thousands(edges.scored)
+            ));
+        }
+        let record = JobRecord {
+            version: VERSION.into(),
+            kind: learner.kind.into(),
+            settings: learner.configured.settings.clone(),
+            dataset: serde_json::to_value(&input.entry).unwrap_or_default(),
+            seed,
+            inputs: input.checksums.clone(),
+            read: input.data().describe(),
+            notices: [input.loaded.notices.clone(), recorder.notices()].concat(),
+            stop: *stop,
+            findings: findings.clone(),
+            edges: edges.scored,
+            selected: edges.selected(),
+            cost,
+        };
+        Ok((fitted, record))
+    }
+
+    /// Writes a job's files.
+    pub fn save(&self, fitted: &Fitted, record: &JobRecord, mut folder: Folder) -> Result<()> {
+        let Fitted { preparation, data, fit } = fitted;
+        JobResult { kind: &record.kind, preparation, data, fit }.write(&mut folder)?;
+        if self.observer.interrupted() {
+            return Err(Error::Interrupted);
+        }
+        Ok(folder.commit(record)?)
+    }
+}

@@ -1,0 +1,99 @@
+use serde::{Deserialize, Serialize};
+
+use crate::Profiles;
+
+/// Expression values and what is known about their genes and samples. A gold standard is no part of it.
+///
+/// A learner receives a prepared data set: its genes are sorted by name, its samples are in an order that does not
+/// depend on the file, and every gene varies. Values keep their units, and may be missing.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Dataset {
+    /// One row for each gene.
+    pub expression: Profiles,
+    /// The name of each sample.
+    pub samples: Vec<String>,
+    /// The time series. Samples outside any series are steady states.
+    pub series: Vec<Series>,
+    /// Columns of the sample sheet, such as a tumour's subtype.
+    pub annotations: Vec<Annotation>,
+    /// Known inputs, such as a dose. The value at one time point drives the step to the next. None is missing.
+    pub inputs: Profiles,
+    /// The genes that may regulate, in ascending order. `None` allows all.
+    pub regulators: Option<Vec<usize>>,
+}
+
+/// Samples of one experiment, followed through time.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Series {
+    /// The name of the replicate.
+    pub name: String,
+    /// Its samples, earliest first.
+    pub samples: Vec<usize>,
+    /// The time of each sample, strictly increasing.
+    pub times: Vec<f64>,
+}
+
+/// A label for each sample.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Annotation {
+    /// The name of the sheet's column.
+    pub name: String,
+    /// One label for each sample, empty where unknown.
+    pub labels: Vec<String>,
+}
+
+impl Dataset {
+    /// Steady-state data with samples named `sample1`, `sample2` and so on.
+    pub fn steady(expression: Profiles) -> Self {
+        let samples = (1..=expression.samples()).map(|number| format!("sample{number}")).collect();
+        Self { expression, samples, ..Self::default() }
+    }
+
+    /// Series of the given lengths, one after the other in `expression`, at times 0, 1, 2 and so on.
+    pub fn even_series(expression: Profiles, lengths: &[usize]) -> Self {
+        let mut data = Self { expression, ..Self::default() };
+        for (index, &length) in lengths.iter().enumerate() {
+            let (name, first) = ((index + 1).to_string(), data.samples.len());
+            data.samples.extend((0..length).map(|time| format!("{name}_{time}")));
+            let times = (0..length).map(|time| time as f64).collect();
+            data.series.push(Series { name, samples: (first..first + length).collect(), times });
+        }
+        data
+    }
+
+    /// The name of each gene.
+    pub fn genes(&self) -> &[String] {
+        self.expression.names()
+    }
+
+    /// The genes that may regulate: the user's list, or all.
+    pub fn regulator_genes(&self) -> Vec<usize> {
+        self.regulators.clone().unwrap_or_else(|| (0..self.expression.len()).collect())
+    }
+
+    /// The name behind [`Edge::regulator`](crate::Edge::regulator).
+    pub fn regulator_name(&self, regulator: usize) -> &str {
+        &self.genes()[regulator]
+    }
+
+    /// Each pair of consecutive samples of a series, as (earlier, later).
+    pub fn transitions(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.series.iter().flat_map(|series| series.samples.windows(2).map(|pair| (pair[0], pair[1])))
+    }
+
+    /// The samples that belong to no series.
+    pub fn steady_samples(&self) -> Vec<usize> {
+        let mut steady = vec![true; self.samples.len()];
+        for &sample in self.series.iter().flat_map(|series| &series.samples) {
+            steady[sample] = false;
+        }
+        (0..steady.len()).filter(|&sample| steady[sample]).collect()
+    }
+
+    /// Whether the steps between time points differ in length.
+    pub fn has_uneven_times(&self) -> bool {
+        let mut steps = self.series.iter().flat_map(|series| series.times.windows(2).map(|pair| pair[1] - pair[0]));
+        steps.next().is_some_and(|first| steps.any(|step| (step - first).abs() > 1e-3 * first))
+    }
+}

@@ -1,0 +1,35 @@
+use crate::Dataset;
+use crate::text::count;
+
+impl Dataset {
+    /// The shape and design in a few words: `58 genes x 340 samples; 34 series of 10 time points, unevenly spaced`.
+    pub fn describe(&self) -> String {
+        let mut parts = vec![
+            format!("{} x {}", count(self.genes().len(), "gene"), count(self.samples.len(), "sample")),
+            self.describe_design(),
+        ];
+        let counts = [
+            (self.expression.missing(), "missing value"),
+            (self.regulators.as_ref().map_or(0, Vec::len), "regulator"),
+            (self.inputs.len(), "known input"),
+        ];
+        parts.extend(counts.into_iter().filter(|(number, _)| *number > 0).map(|(number, noun)| count(number, noun)));
+        parts.join("; ")
+    }
+
+    /// The series and steady states in a few words.
+    pub fn describe_design(&self) -> String {
+        let lengths = self.series.iter().map(|series| series.samples.len());
+        let (Some(shortest), Some(longest)) = (lengths.clone().min(), lengths.max()) else {
+            return "steady states".into();
+        };
+        let from = if shortest < longest { format!("{shortest} to ") } else { String::new() };
+        let spacing = if self.has_uneven_times() { ", unevenly spaced" } else { "" };
+        let series =
+            format!("{} of {from}{}{spacing}", count(self.series.len(), "series"), count(longest, "time point"));
+        match self.steady_samples().len() {
+            0 => series,
+            steady => format!("{series}, and {}", count(steady, "steady state")),
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! The vocabulary of grn: data sets, the learner contract, results, and the numerics that learners share.
+//!
+//! This crate opens no file and prints nothing. Data flow one way:
+//!
+//! ```text
+//! Dataset -> prepare -> Learner::fit -> Fit -> score
+//! ```
+
+mod dataset;
+mod describe;
+mod edges;
+mod fit;
+mod learner;
+mod predictor;
+mod profiles;
+mod registry;
+mod run;
+mod subset;
+mod table;
+
+pub mod hankel;
+pub mod kalman;
+pub mod linalg;
+pub mod prepare;
+pub mod settings;
+pub mod stats;
+pub mod text;
+
+pub use dataset::{Annotation, Dataset, Series};
+pub use edges::{Edge, EdgeColumn, Edges, MAX_EDGES, Sign};
+pub use faer;
+pub use fit::{Fit, Scree, Stop, Trajectories};
+pub use learner::{FitError, Learner, LearnerConfig, Needs};
+pub use predictor::{Prediction, Predictor, Save, Task, load_predictor};
+pub use profiles::Profiles;
+pub use registry::{Configured, Entry, Registry};
+pub use run::{Observer, Run, Stream};
+pub use settings::SettingError;
+pub use subset::Unit;
+pub use table::{Column, Table};

@@ -1,0 +1,53 @@
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+use crate::{Dataset, FitError, Profiles};
+
+/// A fitted model that predicts new data. Its serialised form is stored in `model.json`, and must stay readable.
+pub trait Predictor: Save + Send + Sync {
+    /// What it predicts from.
+    fn task(&self) -> Task;
+
+    /// Predicts `data`, which has the rows of the training data in their order. A gene that the new data lack is a
+    /// row of missing values. A model loaded from a damaged file must give an error here, not a panic.
+    fn predict(&self, data: &Dataset) -> Result<Prediction, FitError>;
+}
+
+/// Kinds of prediction. Their errors cannot be compared with each other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Task {
+    /// Each time point from the earlier ones of its series.
+    Forecast,
+    /// Each gene from the regulators in the same sample.
+    FromRegulators,
+}
+
+/// Predicted values of every gene.
+#[derive(Clone, Debug)]
+pub struct Prediction {
+    /// The samples that were predicted, one for each column below. A forecast leaves out the start of each series.
+    pub samples: Vec<usize>,
+    /// The predicted values, in the units of the data.
+    pub mean: Profiles,
+    /// The log density of each measured value, in the same units; missing where the value is.
+    pub log_density: Profiles,
+}
+
+/// Serialisation behind a trait object. Every `Serialize` type has it.
+pub trait Save {
+    /// The value as JSON.
+    fn save(&self) -> serde_json::Result<Box<RawValue>>;
+}
+
+impl<T: Serialize> Save for T {
+    fn save(&self) -> serde_json::Result<Box<RawValue>> {
+        serde_json::value::to_raw_value(self)
+    }
+}
+
+/// Reads what [`Save::save`] wrote: the usual body of [`LearnerConfig::load`](crate::LearnerConfig::load).
+pub fn load_predictor<P: Predictor + DeserializeOwned + 'static>(json: &str) -> Result<Box<dyn Predictor>, String> {
+    Ok(Box::new(serde_json::from_str::<P>(json).map_err(|error| error.to_string())?))
+}

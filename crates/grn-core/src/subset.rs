@@ -1,0 +1,76 @@
+use std::cmp::Ordering;
+
+use crate::{Annotation, Dataset, Series};
+
+/// An independent piece of a data set: what a fold holds out, or a bootstrap draws.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unit {
+    /// A whole time series.
+    Series(usize),
+    /// One steady-state sample.
+    Sample(usize),
+}
+
+impl Dataset {
+    /// Every series, then every steady-state sample.
+    pub fn units(&self) -> Vec<Unit> {
+        (0..self.series.len()).map(Unit::Series).chain(self.steady_samples().into_iter().map(Unit::Sample)).collect()
+    }
+
+    /// The units sorted by their values in `genes`. Names would not do: many files give none, or number by position.
+    pub fn canonical_units(&self, genes: &[usize]) -> Vec<Unit> {
+        let mut units = self.units();
+        units.sort_by(|a, b| {
+            let (first, second) = (self.samples_of(a), self.samples_of(b));
+            let by_values = || {
+                let rows = genes.iter().map(|&gene| self.expression.row(gene));
+                let mut orders =
+                    rows.flat_map(|row| first.iter().zip(second).map(|(&a, &b)| row[a].total_cmp(&row[b])));
+                orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
+            };
+            second.len().cmp(&first.len()).then_with(by_values)
+        });
+        units
+    }
+
+    /// A copy with the given genes and units, in the given order. A unit may repeat.
+    pub fn subset(&self, genes: &[usize], units: &[Unit]) -> Self {
+        let (mut samples, mut series) = (Vec::new(), Vec::new());
+        for unit in units {
+            let first = samples.len();
+            samples.extend(self.samples_of(unit));
+            if let Unit::Series(index) = *unit {
+                series.push(Series { samples: (first..samples.len()).collect(), ..self.series[index].clone() });
+            }
+        }
+        let mut new_index = vec![None; self.expression.len()];
+        for (new, &old) in genes.iter().enumerate() {
+            new_index[old] = Some(new);
+        }
+        let renumber = |old: &[usize]| {
+            let mut new: Vec<usize> = old.iter().filter_map(|&gene| new_index[gene]).collect();
+            new.sort_unstable();
+            new
+        };
+        let pick = |labels: &[String]| samples.iter().map(|&sample: &usize| labels[sample].clone()).collect();
+        Self {
+            expression: self.expression.select(genes, &samples),
+            samples: pick(&self.samples),
+            series,
+            annotations: self
+                .annotations
+                .iter()
+                .map(|column| Annotation { name: column.name.clone(), labels: pick(&column.labels) })
+                .collect(),
+            inputs: self.inputs.select_samples(&samples),
+            regulators: self.regulators.as_deref().map(renumber),
+        }
+    }
+
+    fn samples_of<'a>(&'a self, unit: &'a Unit) -> &'a [usize] {
+        match unit {
+            Unit::Series(index) => &self.series[*index].samples,
+            Unit::Sample(sample) => std::slice::from_ref(sample),
+        }
+    }
+}

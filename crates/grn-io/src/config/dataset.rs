@@ -1,0 +1,128 @@
+use std::ops::Deref;
+use std::path::{Path, PathBuf};
+
+use grn_core::SettingError;
+use grn_core::prepare::PrepareConfig;
+use grn_core::settings::{self, Settings};
+use schemars::{JsonSchema, Schema};
+use serde::{Deserialize, Serialize};
+
+use super::take_text;
+use crate::read::{Decimal, GenesIn, Repeated};
+
+/// One `[[dataset]]`.
+#[derive(Clone, Debug, Serialize)]
+pub struct DatasetEntry {
+    /// The name of its folder.
+    pub name: String,
+    /// Where the data come from.
+    #[serde(flatten)]
+    pub source: DatasetConfig,
+    /// How they are prepared.
+    #[serde(flatten)]
+    pub prepare: PrepareConfig,
+}
+
+/// The files of a data set, and how to read them.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct DatasetConfig {
+    /// The expression file, or a list of files whose samples are put side by side.
+    pub expression: Many<PathBuf>,
+    /// Simulated data in place of files: `{ model = "state-space" }`, with any settings of that simulator.
+    pub simulate: Option<Settings>,
+    /// A sample sheet: one row for each sample, with columns such as `time` and `replicate`.
+    pub samples: Option<PathBuf>,
+    /// A list of the genes that may regulate. Without it, all may.
+    pub regulators: Option<PathBuf>,
+    /// Columns of the sheet or the table that are known inputs, such as a dose.
+    pub inputs: Many<String>,
+    /// Where a table has its genes.
+    pub genes_in: GenesIn,
+    /// The decimal mark of a table.
+    pub decimal: Decimal,
+    /// How the rows of a repeated gene become one.
+    pub repeated: Repeated,
+}
+
+/// A list that may be written as its only item.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(from = "OneOrMore<T>")]
+pub struct Many<T>(pub Vec<T>);
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "must be text in quotes, or a list of such")]
+enum OneOrMore<T> {
+    One(T),
+    More(Vec<T>),
+}
+
+impl<T> From<OneOrMore<T>> for Many<T> {
+    fn from(given: OneOrMore<T>) -> Self {
+        match given {
+            OneOrMore::One(item) => Self(vec![item]),
+            OneOrMore::More(items) => Self(items),
+        }
+    }
+}
+
+impl<T> Deref for Many<T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        &self.0
+    }
+}
+
+/// A data set: its files, and how they are read and prepared.
+#[derive(Deserialize, JsonSchema)]
+#[expect(dead_code, reason = "only its schema is used: serde's flatten would lose the place of a bad value")]
+struct AllKeys {
+    /// The name of the data set's folder. By default it is that of the first file.
+    name: Option<String>,
+    #[serde(flatten)]
+    source: DatasetConfig,
+    #[serde(flatten)]
+    prepare: PrepareConfig,
+}
+
+impl DatasetEntry {
+    /// The JSON Schema of a `[[dataset]]` table.
+    pub fn schema() -> Schema {
+        settings::schema::<AllKeys>()
+    }
+
+    /// Checks a `[[dataset]]` table. Paths are taken relative to `folder`.
+    pub fn new(mut table: Settings, folder: &Path) -> Result<Self, SettingError> {
+        settings::check_keys(&table, &Self::schema())?;
+        let name = take_text(&mut table, "name")?;
+        let prepare: PrepareConfig = settings::take(&mut table)?;
+        prepare.check()?;
+        let mut source: DatasetConfig = settings::parse(table)?;
+        if source.expression.is_empty() == source.simulate.is_none() {
+            return Err(SettingError::new("expression", "a data set needs either `expression` or `simulate`"));
+        }
+        if source.simulate.is_some() && source.files().next().is_some() {
+            return Err(SettingError::new("simulate", "simulated data take no files"));
+        }
+        for path in source.files() {
+            *path = folder.join(&path);
+        }
+        let stem = source.expression.first().and_then(|path| path.file_prefix()).map(|stem| stem.to_string_lossy());
+        let default = stem.map_or("simulated".into(), |stem| {
+            stem.chars().take(25).map(|c| if c.is_alphanumeric() || c == '-' { c } else { '_' }).collect()
+        });
+        Ok(Self { name: name.unwrap_or(default), source, prepare })
+    }
+}
+
+impl DatasetConfig {
+    /// Every file that the data set names.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        self.clone().files().map(|path| path.clone()).collect()
+    }
+
+    fn files(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+        self.expression.0.iter_mut().chain([&mut self.samples, &mut self.regulators].into_iter().flatten())
+    }
+}

@@ -1,0 +1,15 @@
+//! The files of grn: readers for users' data, the TOML config, and writers for results.
+//!
+//! This crate knows no learner.
+
+mod checksum;
+mod error;
+mod spreadsheet;
+
+pub mod config;
+pub mod model;
+pub mod read;
+pub mod write;
+
+pub use checksum::checksum;
+pub use error::{Error, Result};

@@ -1,0 +1,102 @@
+//! Finds the time series and the known inputs in a sheet.
+
+use grn_core::text::{examples, shorten, unknown};
+use grn_core::{Annotation, Profiles, Series};
+
+use super::names::groups;
+use super::sheet::Sheet;
+use super::text::is_missing;
+use super::time::Time;
+use super::words::{Role, time_unit};
+use crate::{Error, Result};
+
+/// The series that a sheet describes. A sample without a time is a steady state.
+///
+/// `stacked` says that the rows are those of the expression table itself, where a time that restarts begins a new series.
+pub(crate) fn series(sheet: &Sheet, stacked: bool) -> Result<Vec<Series>> {
+    let Some(column) = sheet.with_role(Role::Time) else { return Ok(Vec::new()) };
+    let timed = times(sheet, column)?;
+    let labels: Vec<String> = match sheet.with_role(Role::Series) {
+        Some(series) => {
+            if let Some(&(row, _)) = timed.iter().find(|(row, _)| series.labels[*row].is_empty()) {
+                return Err(sheet.error(
+                    row,
+                    format!("column `{}` is empty. Say which series this sample belongs to", series.name),
+                ));
+            }
+            timed.iter().map(|&(row, _)| series.labels[row].clone()).collect()
+        }
+        None if stacked => restarts(&timed),
+        None => vec!["1".into(); timed.len()],
+    };
+    let build = |members: &Vec<usize>| {
+        let mut points: Vec<(usize, f64)> = members.iter().map(|&member| timed[member]).collect();
+        points.sort_by(|a, b| a.1.total_cmp(&b.1));
+        let name = labels[members[0]].clone();
+        if let Some(pair) = points.windows(2).find(|pair| pair[0].1 == pair[1].1) {
+            let other = sheet.lines.get(pair[0].0).map_or(String::new(), |line| format!(", here and on line {line}"));
+            let time = shorten(&column.labels[pair[1].0]);
+            let remedy = "Correct the time, or tell the samples apart in a `replicate` column";
+            return Err(sheet
+                .error(pair[1].0, format!("time {time} is repeated in series {}{other}. {remedy}", shorten(&name))));
+        }
+        let (samples, times) = points.into_iter().unzip();
+        Ok(Series { name, samples, times })
+    };
+    groups(&labels).iter().map(build).collect()
+}
+
+/// Each row that has a time, with that time in the column's one unit.
+fn times(sheet: &Sheet, column: &Annotation) -> Result<Vec<(usize, f64)>> {
+    let refuse = |row: usize, problem: &str| {
+        sheet.error(row, format!("`{}` in column `{}` {problem}", shorten(&column.labels[row]), column.name))
+    };
+    let mut parsed = Vec::new();
+    for (row, label) in column.labels.iter().enumerate().filter(|(_, label)| !is_missing(label.as_bytes())) {
+        let time = Time::parse(label, sheet.decimal);
+        parsed.push((
+            row,
+            time.ok_or_else(|| refuse(row, "is not a time. Write a number, with or without a unit: 0, 15min, 2h"))?,
+        ));
+    }
+    let of_column = time_unit(&column.name);
+    let common = Time::common_unit(parsed.iter().map(|(_, time)| *time), of_column);
+    let convert = |&(row, time): &(usize, Time)| match (time.unit, common) {
+        (Some(own), Some(common)) => Ok((row, time.value * (own / common))),
+        (None, Some(_)) if of_column.is_none() && time.value != 0.0 => {
+            Err(refuse(row, "has no unit, and other times have one. Add its unit"))
+        }
+        _ => Ok((row, time.value)),
+    };
+    parsed.iter().map(convert).collect()
+}
+
+/// Numbers the series of a table in which they follow each other. Times that all differ are one series, in any order.
+fn restarts(timed: &[(usize, f64)]) -> Vec<String> {
+    let all_differ = groups(timed.iter().map(|(_, time)| time.to_bits())).len() == timed.len();
+    let mut number = 1;
+    let label = |index: usize| {
+        number += usize::from(!all_differ && index > 0 && timed[index].1 < timed[index - 1].1);
+        number.to_string()
+    };
+    (0..timed.len()).map(label).collect()
+}
+
+/// The columns called `names`, as numbers.
+pub(crate) fn inputs(sheet: &Sheet, names: &[String], samples: usize) -> Result<Profiles> {
+    let mut values = Vec::new();
+    for name in names {
+        let column = sheet.named(name).ok_or_else(|| {
+            let columns: Vec<&str> = sheet.columns.iter().map(|column| column.name.as_str()).collect();
+            let hint = format!("the inputs ({}) must be columns of the table or of a sample sheet", examples(names));
+            Error::new(&sheet.path, format!("{hint}: {}", unknown("column", name, &columns)))
+        })?;
+        for (row, label) in column.labels.iter().enumerate() {
+            let value = sheet.decimal.parse(label.as_bytes()).ok().filter(|value| !value.is_nan());
+            let problem =
+                || format!("input `{name}` is `{}` here. An input needs a number in every sample", shorten(label));
+            values.push(value.ok_or_else(|| sheet.error(row, problem()))?);
+        }
+    }
+    Ok(Profiles::new(names.to_vec(), samples, values))
+}

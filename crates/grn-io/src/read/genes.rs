@@ -1,0 +1,87 @@
+//! Makes the gene names of a file fit to use.
+
+use grn_core::Profiles;
+use grn_core::stats::{Scale, varies};
+use grn_core::text::{count, examples};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Matrix;
+use super::names::groups;
+
+/// How the rows of a gene that is listed more than once become one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Repeated {
+    /// Their mean.
+    #[default]
+    Mean,
+    /// Their sum.
+    Sum,
+    /// The row that varies most.
+    MostVariable,
+}
+
+impl Matrix {
+    /// Merges repeated genes, and points out names that a spreadsheet has turned into dates.
+    pub fn tidy_genes(&mut self, policy: Repeated) {
+        let names = self.expression.names();
+        let dates: Vec<&String> = names.iter().filter(|name| is_date(name)).collect();
+        if !dates.is_empty() {
+            self.notices.push(format!(
+                "kept {} that a spreadsheet seems to have turned into dates: {}",
+                count(dates.len(), "gene name"),
+                examples(dates)
+            ));
+        }
+        let genes = groups(names);
+        if genes.len() == names.len() {
+            return;
+        }
+        let describe = |rows: &Vec<usize>| match self.gene_lines.is_empty() {
+            true => names[rows[0]].clone(),
+            false => format!(
+                "{} (lines {})",
+                names[rows[0]],
+                examples(rows.iter().map(|&row| self.gene_lines[row].to_string()))
+            ),
+        };
+        let repeated: Vec<String> = genes.iter().filter(|rows| rows.len() > 1).map(describe).collect();
+        let taken = match policy {
+            Repeated::Mean => "mean",
+            Repeated::Sum => "sum",
+            Repeated::MostVariable => "most variable row",
+        };
+        self.notices.push(format!(
+            "took the {taken} of {}: {}. `repeated` picks mean, sum or most_variable",
+            count(repeated.len(), "repeated gene"),
+            examples(&repeated)
+        ));
+        let values = genes.iter().flat_map(|rows| merge(&self.expression, rows, policy)).collect();
+        self.expression =
+            Profiles::new(genes.iter().map(|rows| names[rows[0]].clone()).collect(), self.expression.samples(), values);
+    }
+}
+
+fn merge(expression: &Profiles, rows: &[usize], policy: Repeated) -> Vec<f64> {
+    let rows = || rows.iter().map(|&row| expression.row(row));
+    if policy == Repeated::MostVariable {
+        let spread = |row: &[f64]| if varies(row) { Scale::of(row).sd } else { 0.0 };
+        return rows().max_by(|a, b| spread(a).total_cmp(&spread(b))).unwrap_or_default().to_vec();
+    }
+    let merged = |sample: usize| {
+        let present = || rows().map(|row| row[sample]).filter(|value| !value.is_nan());
+        let sum = present().reduce(|a, b| a + b).unwrap_or(f64::NAN);
+        if policy == Repeated::Mean { sum / present().count() as f64 } else { sum }
+    };
+    (0..expression.samples()).map(merged).collect()
+}
+
+/// `2-Sep`, `Sep-02`, `2024-09-02` or `9/2/2024`.
+fn is_date(name: &str) -> bool {
+    const MONTHS: [&str; 12] = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
+    let parts: Vec<&str> = name.split(['-', '/']).collect();
+    let numbers = parts.iter().filter(|part| part.parse::<u16>().is_ok()).count();
+    let months = parts.iter().filter(|part| MONTHS.contains(part)).count();
+    numbers + months == parts.len() && matches!((numbers, months), (1 | 2, 1) | (3, 0))
+}

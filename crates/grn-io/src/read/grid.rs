@@ -1,0 +1,89 @@
+//! Parses the body of a table, in parallel and without holding its text.
+
+use std::path::Path;
+
+use grn_core::Annotation;
+use grn_core::text::shorten;
+use rayon::prelude::*;
+
+use super::header::Header;
+use super::limits;
+use super::text::{Decimal, Row, Rows};
+use crate::{Error, Result};
+
+/// Which columns to read, and how. Any other column is skipped.
+pub(crate) struct Columns {
+    pub labels: Vec<usize>,
+    pub numbers: Vec<usize>,
+    pub decimal: Decimal,
+}
+
+/// The body of a table.
+pub(crate) struct Grid {
+    pub labels: Vec<Annotation>,
+    /// The numbers, row after row.
+    pub values: Vec<f64>,
+    /// The line of each row.
+    pub lines: Vec<usize>,
+}
+
+impl Grid {
+    pub fn read(mut rows: Rows, header: &Header, columns: &Columns) -> Result<Self> {
+        const BATCH_CELLS: usize = 1 << 16;
+        let path = rows.path.clone();
+        let labels =
+            columns.labels.iter().map(|&column| Annotation { name: header.names[column].clone(), labels: Vec::new() });
+        let mut grid = Self { labels: labels.collect(), values: Vec::new(), lines: Vec::new() };
+        let batch_rows = BATCH_CELLS.div_ceil(header.names.len());
+        let mut next_batch = || {
+            let is_note =
+                |row: &Result<Row>| row.as_ref().is_ok_and(|row| row.is_comment() && row.span() < header.names.len());
+            rows.by_ref().filter(|row| !is_note(row)).take(batch_rows).collect::<Result<Vec<Row>>>()
+        };
+        let mut batch = next_batch()?;
+        while !batch.is_empty() {
+            let (next, added) = rayon::join(&mut next_batch, || grid.add(&batch, header, columns, &path));
+            added?;
+            batch = next?;
+        }
+        Ok(grid)
+    }
+
+    fn add(&mut self, batch: &[Row], header: &Header, columns: &Columns, path: &Path) -> Result<()> {
+        let (start, width) = (self.values.len(), columns.numbers.len());
+        let refuse = |problem| Error::at(path, batch[0].line, problem);
+        limits::check(self.lines.len() + batch.len(), limits::SAMPLES, "rows").map_err(refuse)?;
+        limits::check(start + batch.len() * width, limits::VALUES, "values").map_err(refuse)?;
+        self.values
+            .try_reserve(batch.len() * width)
+            .map_err(|_| refuse("the table does not fit in memory. Cut it down first".into()))?;
+        self.values.resize(start + batch.len() * width, 0.0);
+        let failure = self.values[start..]
+            .par_chunks_mut(width)
+            .zip(batch)
+            .find_map_first(|(values, row)| parse_row(row, header, columns, path, values).err());
+        failure.map_or(Ok(()), Err)?;
+        for row in batch {
+            self.lines.push(row.line);
+            for (labels, &column) in self.labels.iter_mut().zip(&columns.labels) {
+                labels.labels.push(row.text(column, path)?);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn parse_row(row: &Row, header: &Header, columns: &Columns, path: &Path, values: &mut [f64]) -> Result<()> {
+    header.check_width(row, path)?;
+    for (value, &column) in values.iter_mut().zip(&columns.numbers) {
+        *value = columns.decimal.parse(&row.cells[column]).map_err(|problem| {
+            let cell = shorten(&String::from_utf8_lossy(row.cell(column)));
+            Error::at(
+                path,
+                row.line,
+                format!("`{cell}` in column {} ({}) {problem}", column + 1, shorten(&header.names[column])),
+            )
+        })?;
+    }
+    Ok(())
+}

@@ -1,0 +1,82 @@
+//! Reads a list of genes, and finds them in the data.
+
+use std::path::{Path, PathBuf};
+
+use grn_core::text::{count, examples, thousands};
+
+use super::names::NameIndex;
+use super::text::Rows;
+use super::words::{Role, key, role};
+use crate::{Error, Result};
+
+/// Names from a file: one a line, all on one line, or a column of a table.
+pub(crate) struct GeneList {
+    path: PathBuf,
+    /// The file's columns. Which of them names the genes shows only against the data.
+    columns: Vec<Vec<String>>,
+}
+
+impl GeneList {
+    pub fn read(rows: Rows) -> Result<Self> {
+        let path = rows.path.clone();
+        let mut lines = Vec::new();
+        for row in rows {
+            let row = row?;
+            if !row.is_comment() {
+                lines.push(row.texts(&path)?);
+            }
+        }
+        if let [only] = &mut lines[..] {
+            return Ok(Self { path, columns: vec![std::mem::take(only)] });
+        }
+        let column = |index: usize| lines.iter().filter_map(|cells| cells.get(index).cloned()).collect();
+        let mut columns: Vec<Vec<String>> =
+            (0..lines.iter().map(Vec::len).max().unwrap_or(0).min(50)).map(column).collect();
+        // Names with spaces in them look like several columns.
+        columns.push(lines.iter().map(|cells| cells.join(" ")).collect());
+        Ok(Self { path, columns })
+    }
+
+    /// Every name in the file.
+    pub fn names(&self) -> Vec<String> {
+        self.columns.concat()
+    }
+
+    /// The positions in `genes` of the listed names, ascending. `what` is the singular noun for them.
+    pub fn find(&self, genes: &[String], what: &str, notices: &mut Vec<String>) -> Result<Vec<usize>> {
+        let index = NameIndex::new(genes);
+        let column = self.columns.iter().rev().max_by_key(|column| index.count(column)).expect("a list has a column");
+        let is_header = |name: &str| {
+            role(name) == Some(Role::Gene)
+                || ["", "x", "tf", "tfs", "regulator", "regulators", "name", "target"].contains(&key(name).as_str())
+        };
+        let absent: Vec<&String> =
+            column.iter().filter(|name| index.find(name).is_none() && !is_header(name)).collect();
+        let mut found: Vec<usize> = column.iter().filter_map(|name| index.find(name)).collect();
+        found.sort_unstable();
+        found.dedup();
+        if found.is_empty() {
+            return Err(no_match(&self.path, what, column, genes));
+        }
+        if !absent.is_empty() {
+            let listed = count(found.len() + absent.len(), what);
+            notices.push(format!(
+                "{} of {listed} are in the data. Not found: {}",
+                thousands(found.len()),
+                examples(absent)
+            ));
+        }
+        Ok(found)
+    }
+}
+
+/// The error for a file none of whose names is in the data.
+pub(crate) fn no_match(
+    path: &Path,
+    what: &str,
+    listed: impl IntoIterator<Item = impl AsRef<str>>,
+    genes: &[String],
+) -> Error {
+    let sides = format!("This file has {}. The data have {}", examples(listed), examples(genes));
+    Error::new(path, format!("no {what} is in the data. {sides}. Use the same kind of name in both"))
+}

@@ -1,0 +1,116 @@
+//! Reads users' files into a [`Dataset`].
+//!
+//! Each format gives a `Matrix`: values, names, and what the file says about its samples. The design, the joins with
+//! other files and the checks are the same for all formats.
+
+mod combine;
+mod design;
+mod genes;
+mod grid;
+mod header;
+mod layout;
+mod list;
+mod matrix;
+mod names;
+mod sheet;
+mod table;
+mod text;
+mod time;
+mod words;
+
+pub mod limits;
+
+use std::path::Path;
+
+use grn_core::Dataset;
+use serde::Serialize;
+
+pub use genes::Repeated;
+pub use layout::GenesIn;
+use list::GeneList;
+use matrix::Matrix;
+pub use names::NameIndex;
+use sheet::Sheet;
+pub use text::Decimal;
+use text::Rows;
+
+use crate::Result;
+use crate::config::DatasetConfig;
+
+/// A data set, and an account of how it was read.
+pub struct Loaded {
+    /// The data, before preparation.
+    pub data: Dataset,
+    /// What each expression file turned out to be.
+    pub files: Vec<FileFacts>,
+    /// What the user should know.
+    pub notices: Vec<String>,
+}
+
+/// An expression file as it was read, before any filter or transform.
+#[derive(Clone, Debug, Serialize)]
+pub struct FileFacts {
+    /// The format, in words.
+    pub format: String,
+    /// Which way round it is, and how that was decided.
+    pub orientation: String,
+    /// The number of genes, repeated ones included.
+    pub genes: usize,
+    /// The number of missing values.
+    pub missing: usize,
+    /// The first gene.
+    pub first_gene: String,
+    /// Its value in the first sample.
+    pub first_value: Option<f64>,
+}
+
+/// What the config and the other files tell a reader.
+struct Clues<'a> {
+    config: &'a DatasetConfig,
+    sheet: Option<&'a Sheet>,
+    /// Names that are known to be genes.
+    genes: Option<&'a [String]>,
+}
+
+/// Reads every file of a data set. `known_genes`, such as a saved model's, help to tell which way round a table is.
+pub fn dataset(config: &DatasetConfig, known_genes: Option<&[String]>) -> Result<Loaded> {
+    let sheet = config.samples.as_deref().map(|path| Sheet::read(rows(path)?)).transpose()?;
+    let regulators = config.regulators.as_deref().map(|path| GeneList::read(rows(path)?)).transpose()?;
+    let listed = regulators.as_ref().map(GeneList::names);
+    let clues = Clues { config, sheet: sheet.as_ref(), genes: known_genes.or(listed.as_deref()) };
+
+    let (mut parts, mut files, mut notices) = (Vec::new(), Vec::new(), Vec::new());
+    for path in config.expression.iter() {
+        let mut matrix = matrix(path, &clues)?;
+        files.push(FileFacts::of(&matrix));
+        matrix.tidy_genes(config.repeated);
+        parts.push(matrix.into_dataset(&clues, &mut notices)?);
+    }
+    let mut data = combine::combine(parts, &config.expression, &mut notices)?;
+    data.regulators = regulators.map(|list| list.find(data.genes(), "regulator", &mut notices)).transpose()?;
+    Ok(Loaded { data, files, notices })
+}
+
+/// Reads one expression file. A new format is one more case here.
+fn matrix(path: &Path, clues: &Clues) -> Result<Matrix> {
+    table::read(rows(path)?, clues)
+}
+
+/// The rows of any file that holds a table.
+fn rows(path: &Path) -> Result<Rows> {
+    Rows::open(path)
+}
+
+impl FileFacts {
+    fn of(matrix: &Matrix) -> Self {
+        let expression = &matrix.expression;
+        Self {
+            format: matrix.format.clone(),
+            orientation: matrix.orientation.clone(),
+            genes: expression.len(),
+            missing: expression.missing(),
+            first_gene: expression.names().first().cloned().unwrap_or_default(),
+            first_value: expression.values().first().copied().filter(|value| !value.is_nan()),
+        }
+    }
+}

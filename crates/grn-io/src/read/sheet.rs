@@ -1,0 +1,123 @@
+use std::path::{Path, PathBuf};
+
+use grn_core::Annotation;
+use grn_core::text::{count, examples, nearest, shorten};
+
+use super::header::Header;
+use super::names::{NameIndex, repeats};
+use super::text::{Decimal, Rows};
+use super::words::{Role, key, role};
+use crate::{Error, Result};
+
+/// What is known about samples, as text: a sample sheet, or the columns of a table that are not genes.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Sheet {
+    pub path: PathBuf,
+    pub columns: Vec<Annotation>,
+    /// The line of each row, where the file has lines.
+    pub lines: Vec<usize>,
+    pub decimal: Decimal,
+}
+
+impl Sheet {
+    pub fn read(mut rows: Rows) -> Result<Self> {
+        let header = Header::take(&mut rows)?;
+        let path = rows.path.clone();
+        let decimal = Decimal::Auto.detect(rows.ahead().iter().flat_map(|row| &row.cells));
+        let names = header.names[header.first..].iter();
+        let mut columns: Vec<Annotation> =
+            names.map(|name| Annotation { name: name.clone(), labels: Vec::new() }).collect();
+        let mut lines = Vec::new();
+        for row in rows {
+            let mut row = row?;
+            // People leave out the empty cells at the end of a row that they type.
+            while row.len() < header.names.len() {
+                row.cells.push_field(b"");
+            }
+            header.check_width(&row, &path)?;
+            lines.push(row.line);
+            for (index, column) in columns.iter_mut().enumerate() {
+                column.labels.push(row.text(header.first + index, &path)?);
+            }
+        }
+        Ok(Self { path, columns, lines, decimal })
+    }
+
+    /// The first column with this role.
+    pub fn with_role(&self, wanted: Role) -> Option<&Annotation> {
+        self.columns.iter().find(|column| role(&column.name) == Some(wanted))
+    }
+
+    /// The column with this name, in any letter case.
+    pub fn named(&self, name: &str) -> Option<&Annotation> {
+        let exact = self.columns.iter().find(|column| column.name == name);
+        exact.or_else(|| self.columns.iter().find(|column| key(&column.name) == key(name)))
+    }
+
+    /// A problem with one row.
+    pub fn error(&self, row: usize, problem: impl std::fmt::Display) -> Error {
+        Error { line: self.lines.get(row).copied(), ..Error::new(&self.path, problem) }
+    }
+
+    /// How many of `names` the sheet describes, and the column that holds them.
+    pub fn overlap(&self, names: &[String]) -> (usize, &Annotation) {
+        let index = NameIndex::new(names);
+        let merit = |column: &Annotation| {
+            let found: std::collections::HashSet<usize> =
+                column.labels.iter().filter_map(|label| index.find(label)).collect();
+            (found.len(), role(&column.name) == Some(Role::Sample))
+        };
+        let best = self.columns.iter().rev().max_by_key(|column| merit(column)).expect("a header has a column");
+        (merit(best).0, best)
+    }
+
+    /// The sheet with one row for each of `samples`, in their order, joined by name.
+    pub fn join(&self, samples: &[String], notices: &mut Vec<String>) -> Result<Self> {
+        let names = &self.overlap(samples).1.labels;
+        let index = NameIndex::new(names);
+        let rows: Vec<Option<usize>> = samples.iter().map(|sample| index.find(sample)).collect();
+        let mut used = vec![false; names.len()];
+        rows.iter().flatten().for_each(|&row| used[row] = true);
+        if let Some(twice) = repeats(names).iter().find(|twice| twice.iter().any(|&row| used[row])) {
+            return Err(
+                self.error(twice[1], format!("sample `{}` has more than one row. Keep one", shorten(&names[twice[0]])))
+            );
+        }
+        let unused: Vec<&str> =
+            names.iter().zip(used).filter(|(_, used)| !used).map(|(name, _)| name.as_str()).collect();
+        let absent: Vec<&String> =
+            samples.iter().zip(&rows).filter(|(_, row)| row.is_none()).map(|(sample, _)| sample).collect();
+        if let Some(first) = absent.first() {
+            let other_side = match nearest(first, unused.iter().copied()) {
+                Some(likely) => format!(
+                    " The data lack the sheet's {}. Is `{}` the sheet's `{}`?",
+                    examples(&unused),
+                    shorten(first),
+                    shorten(likely)
+                ),
+                None => String::new(),
+            };
+            let problem = format!(
+                "the sheet has no row for {} of the data: {}.{other_side} Give each sample a row under the same name",
+                count(absent.len(), "sample"),
+                examples(&absent)
+            );
+            return Err(Error::new(&self.path, problem));
+        }
+        if !unused.is_empty() {
+            notices.push(format!("the data lack {} of the sheet: {}", count(unused.len(), "sample"), examples(unused)));
+        }
+        let rows = || rows.iter().flatten();
+        let pick = |column: &Annotation| Annotation {
+            name: column.name.clone(),
+            labels: rows().map(|&row| column.labels[row].clone()).collect(),
+        };
+        let lines = rows().map(|&row| self.lines[row]).collect();
+        Ok(Self { columns: self.columns.iter().map(pick).collect(), lines, ..Self::empty(&self.path, self.decimal) })
+    }
+
+    /// A sheet that says nothing.
+    pub fn empty(path: &Path, decimal: Decimal) -> Self {
+        Self { path: path.into(), decimal, ..Self::default() }
+    }
+}

@@ -1,0 +1,88 @@
+//! Reads an expression table with genes in rows or in columns.
+
+use grn_core::text::{count, examples};
+use grn_core::{Annotation, Profiles};
+
+use super::grid::{Columns, Grid};
+use super::header::Header;
+use super::layout::{GenesIn, Layout, orient};
+use super::sheet::Sheet;
+use super::text::{Decimal, Rows};
+use super::time::Time;
+use super::words::Role;
+use super::{Clues, Matrix};
+use crate::{Error, Result};
+
+pub(super) fn read(mut rows: Rows, clues: &Clues) -> Result<Matrix> {
+    let header = Header::take(&mut rows)?;
+    let layout = Layout::of(&header, &rows, clues)?;
+    read_body(rows, &header, &layout, clues)
+}
+
+/// Reads the rows below a header whose layout is known.
+pub(super) fn read_body(rows: Rows, header: &Header, layout: &Layout, clues: &Clues) -> Result<Matrix> {
+    let (path, dialect) = (rows.path.clone(), rows.dialect);
+    let column_names: Vec<String> = layout.numbers.iter().map(|&column| header.names[column].clone()).collect();
+    if holds_measurements(&column_names) {
+        return Err(
+            rows.error(header.line, "the first row holds values, not names. Add a header that names each column")
+        );
+    }
+    let cells = rows.ahead().iter().flat_map(|row| layout.numbers.iter().map(|&column| row.cell(column)));
+    let decimal = clues.config.decimal.detect(cells);
+    let by_rows = matches!(layout.genes_in, Some((GenesIn::Rows, _)));
+    let labels = layout.names.iter().chain(layout.details.iter().filter(|_| !by_rows)).copied().collect();
+    let Grid { mut labels, values, lines } =
+        Grid::read(rows, header, &Columns { labels, numbers: layout.numbers.clone(), decimal })?;
+    let row_names = layout.names.map(|_| labels.remove(0).labels);
+    let (genes_in, reason) =
+        layout.genes_in.unwrap_or_else(|| orient(row_names.as_deref().unwrap_or_default(), &column_names, clues));
+
+    let mut matrix = Matrix::new(&path, format!("{dialect} table"));
+    matrix.sheet.decimal = decimal;
+    if let Some(row) = row_names.iter().flatten().position(String::is_empty) {
+        return Err(Error::at(&path, lines[row], "this row has values but no name. Name it or remove it"));
+    }
+    if genes_in == GenesIn::Rows {
+        if !layout.details.is_empty() {
+            let names = layout.details.iter().map(|&column| &header.names[column]);
+            matrix.notices.push(format!(
+                "skipped {} without expression values: {}",
+                count(names.len(), "column"),
+                examples(names)
+            ));
+        }
+        matrix.orientation = format!("genes in rows, by {reason}");
+        matrix.sheet.columns = times_in_names(&column_names, decimal);
+        matrix.expression = Profiles::new(row_names.unwrap_or_default(), column_names.len(), values);
+        (matrix.samples, matrix.gene_lines) = (Some(column_names), lines);
+    } else {
+        let genes = column_names.len();
+        matrix.orientation = format!("genes in columns, by {reason}");
+        matrix.expression = Profiles::from_fn(column_names, lines.len(), |gene, sample| values[sample * genes + gene]);
+        matrix.sheet = Sheet { columns: labels, lines, ..matrix.sheet };
+        matrix.samples = row_names.or_else(|| matrix.sheet.with_role(Role::Sample).map(|column| column.labels.clone()));
+        (matrix.stacked, matrix.gene_lines) = (true, vec![header.line; genes]);
+    }
+    Ok(matrix)
+}
+
+/// Whether names look like a row of measurements: fractions in no order, which times or IDs would not be.
+fn holds_measurements(names: &[String]) -> bool {
+    let values: Option<Vec<f64>> = names.iter().map(|name| Decimal::Auto.parse(name.as_bytes()).ok()).collect();
+    values.is_some_and(|values| {
+        !values.is_sorted() && 2 * values.iter().filter(|value| value.fract() != 0.0).count() > values.len()
+    })
+}
+
+/// A time column, if every sample's name is a time.
+fn times_in_names(names: &[String], decimal: Decimal) -> Vec<Annotation> {
+    let Some(times) = names.iter().map(|name| Time::parse(name, decimal)).collect::<Option<Vec<Time>>>() else {
+        return Vec::new();
+    };
+    // Bare numbers are more often IDs or positions, unless they rise from zero in steps other than 1.
+    let rise_from_zero = times[0].value == 0.0 && times.is_sorted_by(|a, b| a.value < b.value);
+    let are_positions = times.iter().zip(0..).all(|(time, position)| time.value == f64::from(position));
+    let are_times = times.iter().any(|time| time.unit.is_some()) || (rise_from_zero && !are_positions);
+    if are_times { vec![Annotation { name: "time".into(), labels: names.to_vec() }] } else { Vec::new() }
+}

@@ -1,0 +1,137 @@
+//! The usual names of columns, in any letter case and with any punctuation.
+
+/// What a column's name says about it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// It names genes.
+    Gene,
+    /// It describes genes, though it may hold numbers.
+    GeneDetail,
+    /// It names samples.
+    Sample,
+    /// It says which series a sample belongs to.
+    Series,
+    /// It gives a sample's time.
+    Time,
+}
+
+const GENE: &[&str] = &[
+    "gene",
+    "genes",
+    "geneid",
+    "geneids",
+    "genename",
+    "genenames",
+    "genesymbol",
+    "symbol",
+    "hugosymbol",
+    "probe",
+    "probeid",
+    "probeset",
+    "probesetid",
+    "idref",
+    "feature",
+    "featureid",
+    "transcript",
+    "transcriptid",
+    "targetid",
+    "trackingid",
+    "orf",
+    "yorf",
+    "uid",
+    "locus",
+    "locustag",
+    "entrez",
+    "entrezid",
+    "entrezgeneid",
+    "ensembl",
+    "ensemblid",
+    "ensemblgeneid",
+];
+const GENE_DETAIL: &[&str] = &[
+    "description",
+    "chr",
+    "chrom",
+    "chromosome",
+    "start",
+    "end",
+    "strand",
+    "length",
+    "genelength",
+    "effectivelength",
+    "gweight",
+    "gorder",
+];
+const SAMPLE: &[&str] = &[
+    "sample",
+    "samples",
+    "sampleid",
+    "samplename",
+    "cell",
+    "cells",
+    "cellid",
+    "barcode",
+    "array",
+    "condname",
+    "run",
+    "geoaccession",
+];
+const SERIES: &[&str] = &[
+    "replicate",
+    "replicates",
+    "rep",
+    "replicateid",
+    "biologicalreplicate",
+    "biorep",
+    "series",
+    "seriesid",
+    "timeseries",
+    "subject",
+    "subjectid",
+    "individual",
+    "donor",
+    "patient",
+    "patientid",
+];
+const TIME: &[&str] = &["time", "times", "timepoint", "timepoints"];
+
+/// A name in lower case, with its letters and digits only.
+pub(crate) fn key(name: &str) -> String {
+    name.chars().filter(|character| character.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// The role of the column with this name.
+pub(crate) fn role(name: &str) -> Option<Role> {
+    let key = key(name);
+    let lists = [
+        (GENE, Role::Gene),
+        (GENE_DETAIL, Role::GeneDetail),
+        (SAMPLE, Role::Sample),
+        (SERIES, Role::Series),
+        (TIME, Role::Time),
+    ];
+    let listed = lists.iter().find(|(words, _)| words.contains(&key.as_str())).map(|(_, role)| *role);
+    listed.or_else(|| time_unit(name).map(|_| Role::Time))
+}
+
+/// The unit in the name of a time column, in seconds: `time (h)`, `time_min`, `days`.
+pub(crate) fn time_unit(name: &str) -> Option<f64> {
+    let key = key(name);
+    let mut units =
+        TIME.iter().filter_map(|word| key.strip_prefix(word)).map(|rest| rest.strip_prefix("in").unwrap_or(rest));
+    // A short unit alone, such as `h` or `min`, may well be a gene.
+    let alone = ["hour", "hours", "minute", "minutes", "day", "days", "week", "weeks"].contains(&key.as_str());
+    if alone { seconds(&key) } else { units.rfind(|unit| seconds(unit).is_some()).and_then(seconds) }
+}
+
+/// The length of a unit of time.
+pub(crate) fn seconds(unit: &str) -> Option<f64> {
+    match unit.to_lowercase().as_str() {
+        "s" | "sec" | "secs" | "second" | "seconds" => Some(1.0),
+        "m" | "min" | "mins" | "minute" | "minutes" => Some(60.0),
+        "h" | "hr" | "hrs" | "hour" | "hours" | "hpi" | "hpf" => Some(3600.0),
+        "d" | "day" | "days" | "dpi" | "dpf" => Some(86_400.0),
+        "w" | "wk" | "wks" | "week" | "weeks" => Some(604_800.0),
+        _ => None,
+    }
+}

@@ -1,0 +1,152 @@
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Component, Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::FORMAT_VERSION;
+use crate::{Error, Result, checksum};
+
+/// An output folder. Files are staged out of sight, and [`commit`](Self::commit) swaps them for the earlier results.
+///
+/// One JSON file, the record, lists the checksums of the others. A file is grn's own, and so may be replaced, only
+/// while it matches its record. Dropping the folder before the commit leaves everything as it was.
+pub struct Folder {
+    path: PathBuf,
+    record: &'static str,
+    staging: PathBuf,
+    staged: Vec<String>,
+    /// The folders that did not exist before, innermost first.
+    created: Vec<PathBuf>,
+    _lock: Option<File>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Record<T> {
+    program: String,
+    format_version: u32,
+    #[serde(flatten)]
+    details: T,
+    files: BTreeMap<String, String>,
+}
+
+#[derive(Deserialize)]
+struct NoDetails {}
+
+const PROGRAM: &str = "grn";
+
+impl Folder {
+    /// Makes sure, before any long work, that results can be written here and that the `expected` files are free.
+    pub fn open(path: &Path, record: &'static str, expected: &[&str]) -> Result<Self> {
+        let created = path
+            .ancestors()
+            .take_while(|folder| !folder.as_os_str().is_empty() && !folder.exists())
+            .map(Path::to_owned)
+            .collect();
+        fs::create_dir_all(path).map_err(Error::cannot("create", path))?;
+        // Where folders cannot be locked, as on some network drives, go on without.
+        let lock = File::open(path).ok();
+        if let Some(Err(fs::TryLockError::WouldBlock)) = lock.as_ref().map(File::try_lock) {
+            return Err(Error::new(path, "another grn is writing here. Wait for it, or choose another folder"));
+        }
+        let staging = path.join(format!(".grn-staging-{record}"));
+        // A killed run may have left one.
+        let _ = fs::remove_dir_all(&staging);
+        let folder = Self { path: path.into(), record, staging, staged: Vec::new(), created, _lock: lock };
+        fs::create_dir(&folder.staging).map_err(|cause| {
+            Error::new(path, format!("cannot write here: {cause}. Choose another folder with --out"))
+        })?;
+        folder.check_free(expected.iter().copied(), &folder.own_files()?)?;
+        Ok(folder)
+    }
+
+    /// Stages a file.
+    pub fn write(&mut self, name: &str, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        let path = self.path.join(name);
+        if !is_plain_name(name) || self.staged.iter().any(|staged| staged == name) {
+            return Err(Error::new(&path, "a result cannot have this name: it is taken, or not a plain file name"));
+        }
+        let written = File::create(self.staging.join(name)).and_then(|file| {
+            let mut out = BufWriter::with_capacity(1 << 16, file);
+            content(&mut out)?;
+            out.flush()
+        });
+        self.staged.push(name.into());
+        written.map_err(Error::cannot("write", &path))
+    }
+
+    /// The names of the staged files.
+    pub fn staged(&self) -> &[String] {
+        &self.staged
+    }
+
+    /// Puts the staged files in place of the earlier results, with `details` in the record.
+    pub fn commit(mut self, details: &impl Serialize) -> Result<()> {
+        let own = self.own_files()?;
+        self.check_free(self.staged.iter().map(String::as_str), &own)?;
+        let names = self.staged.clone();
+        let files =
+            names.iter().map(|name| Ok((name.clone(), checksum(&self.staging.join(name))?))).collect::<Result<_>>()?;
+        let record = Record { program: PROGRAM.into(), format_version: FORMAT_VERSION, details, files };
+        self.write(self.record, |out| writeln!(out, "{}", serde_json::to_string_pretty(&record)?))?;
+        // In this order, the record on disk vouches for every file of grn's, whenever the process is killed.
+        for path in own.iter().map(|name| self.path.join(name)) {
+            fs::remove_file(&path).map_err(Error::cannot("replace", &path))?;
+        }
+        for name in std::iter::once(self.record).chain(names.iter().map(String::as_str)) {
+            let path = self.path.join(name);
+            fs::rename(self.staging.join(name), &path).map_err(Error::cannot("write", &path))?;
+        }
+        Ok(())
+    }
+
+    /// The files that the record lists, and that are unchanged.
+    fn own_files(&self) -> Result<Vec<String>> {
+        let path = self.path.join(self.record);
+        if path.symlink_metadata().is_err() {
+            return Ok(Vec::new());
+        }
+        let record = read_record::<NoDetails>(&path).ok_or_else(|| not_ours(&path))?;
+        Ok(record
+            .files
+            .into_iter()
+            .filter(|(name, sum)| is_intact(&self.path, name, sum))
+            .map(|(name, _)| name)
+            .collect())
+    }
+
+    fn check_free<'a>(&self, names: impl Iterator<Item = &'a str>, own: &[String]) -> Result<()> {
+        let mut others = names.filter(|name| !own.iter().any(|own| own == name)).map(|name| self.path.join(name));
+        others.find(|path| path.symlink_metadata().is_ok()).map_or(Ok(()), |path| Err(not_ours(&path)))
+    }
+}
+
+impl Drop for Folder {
+    fn drop(&mut self) {
+        let _ = fs::remove_dir_all(&self.staging);
+        for folder in &self.created {
+            // This fails, as it should, for a folder with anything in it.
+            let _ = fs::remove_dir(folder);
+        }
+    }
+}
+
+fn read_record<T: serde::de::DeserializeOwned>(path: &Path) -> Option<Record<T>> {
+    serde_json::from_slice(&fs::read(path).ok()?).ok().filter(|record: &Record<T>| record.program == PROGRAM)
+}
+
+fn is_intact(folder: &Path, name: &str, sum: &str) -> bool {
+    is_plain_name(name) && checksum(&folder.join(name)).is_ok_and(|found| found == sum)
+}
+
+fn is_plain_name(name: &str) -> bool {
+    matches!(Path::new(name).components().collect::<Vec<_>>()[..], [Component::Normal(_)])
+}
+
+fn not_ours(path: &Path) -> Error {
+    Error::new(
+        path,
+        "grn did not write this file, or it has been changed since, so it is left alone. Move it, or choose another folder with --out",
+    )
+}

@@ -1,0 +1,9 @@
+//! Writes results. Files appear whole or not at all, and never in place of a file that grn did not write.
+
+mod folder;
+mod job;
+mod tsv;
+
+pub use folder::Folder;
+pub use job::JobResult;
+pub use tsv::{dataset_files, edges, matrix, table};

@@ -1,0 +1,145 @@
+//! Tab-separated results, with names that stay text in a spreadsheet.
+
+use std::io::{self, Write};
+
+use grn_core::{Column, Dataset, Edges, Profiles, Table};
+use rayon::prelude::*;
+
+use super::Folder;
+use crate::{Result, spreadsheet};
+
+/// Writes a free table.
+pub fn table(out: &mut dyn Write, table: &Table) -> io::Result<()> {
+    write_rows(out, table.columns.iter().map(|(header, _)| header.as_str()), table.rows(), |line, row| {
+        for (_, column) in &table.columns {
+            match column {
+                Column::Text(cells) => line.text(&cells[row]),
+                Column::Numbers(cells) => line.number(cells[row].unwrap_or(f64::NAN)),
+            }
+        }
+    })
+}
+
+/// Writes genes in rows and samples in columns.
+pub fn matrix<'a>(out: &mut dyn Write, values: &Profiles, samples: impl Iterator<Item = &'a String>) -> io::Result<()> {
+    write_rows(out, std::iter::once("gene").chain(samples.map(String::as_str)), values.len(), |line, gene| {
+        line.text(&values.names()[gene]);
+        values.row(gene).iter().for_each(|&value| line.number(value));
+    })
+}
+
+/// Writes the edge table, with about seven significant digits.
+pub fn edges(out: &mut dyn Write, edges: &Edges, data: &Dataset) -> io::Result<()> {
+    let header = ["regulator", "target", "score", "sign", "selected"]
+        .into_iter()
+        .chain(edges.columns.iter().map(|column| column.name.as_str()));
+    write_rows(out, header, edges.ranked.len(), |line, rank| {
+        let edge = &edges.ranked[rank];
+        line.text(data.regulator_name(edge.regulator));
+        line.text(&data.genes()[edge.target]);
+        line.short_number(edge.score);
+        line.cell(edge.sign.symbol());
+        line.cell(if edge.selected { "true" } else { "false" });
+        edges.columns.iter().for_each(|column| line.short_number(column.values[rank]));
+    })
+}
+
+/// Stages a data set as files that grn reads back: `expression.tsv`, and `regulators.txt` if there is a list.
+/// Time series get one row for each sample, so that they need no sheet.
+pub fn dataset_files(folder: &mut Folder, data: &Dataset) -> Result<()> {
+    folder.write("expression.tsv", |out| {
+        if data.series.is_empty() {
+            return matrix(out, &data.expression, data.samples.iter());
+        }
+        let timed = data.series.iter().flat_map(|series| {
+            series.samples.iter().zip(&series.times).map(|(&sample, &time)| (sample, series.name.as_str(), time))
+        });
+        let rows: Vec<(usize, &str, f64)> =
+            timed.chain(data.steady_samples().into_iter().map(|sample| (sample, "", f64::NAN))).collect();
+        let names = data.inputs.names().iter().chain(data.genes()).map(String::as_str);
+        write_rows(out, ["replicate", "time"].into_iter().chain(names), rows.len(), |line, row| {
+            let (sample, series, time) = rows[row];
+            line.text(series);
+            line.number(time);
+            data.inputs.rows().chain(data.expression.rows()).for_each(|values| line.number(values[sample]));
+        })
+    })?;
+    if let Some(regulators) = &data.regulators {
+        folder.write("regulators.txt", |out| {
+            write_rows(out, [], regulators.len(), |line, row| line.text(data.regulator_name(regulators[row])))
+        })?;
+    }
+    Ok(())
+}
+
+/// Formats blocks of rows in parallel, and writes them in order.
+pub(super) fn write_rows<'a>(
+    out: &mut dyn Write,
+    header: impl IntoIterator<Item = &'a str>,
+    rows: usize,
+    fill: impl Fn(&mut Lines, usize) + Sync,
+) -> io::Result<()> {
+    const BLOCK_CELLS: usize = 1 << 14;
+    const BLOCKS_AT_ONCE: usize = 16;
+    let mut first = Lines::default();
+    let width = header.into_iter().map(|name| first.text(name)).count();
+    first.end();
+    out.write_all(&first.0)?;
+    let block_rows = BLOCK_CELLS.div_ceil(width.max(1));
+    let starts: Vec<usize> = (0..rows).step_by(block_rows).collect();
+    for starts in starts.chunks(BLOCKS_AT_ONCE) {
+        let format = |&start: &usize| {
+            let mut lines = Lines::default();
+            for row in start..rows.min(start + block_rows) {
+                fill(&mut lines, row);
+                lines.end();
+            }
+            lines.0
+        };
+        starts.par_iter().map(format).collect::<Vec<_>>().iter().try_for_each(|block| out.write_all(block))?;
+    }
+    Ok(())
+}
+
+/// Text in the making, with a tab after each cell.
+#[derive(Default)]
+pub(super) struct Lines(Vec<u8>);
+
+impl Lines {
+    pub fn text(&mut self, text: &str) {
+        let text = spreadsheet::protect(text);
+        if text.bytes().any(|byte| matches!(byte, b'\t' | b'\n' | b'\r' | b'"')) {
+            self.cell(&format!("\"{}\"", text.replace('"', "\"\"")));
+        } else {
+            self.cell(&text);
+        }
+    }
+
+    /// The shortest text that reads back as the same number; nothing for a missing one.
+    pub fn number(&mut self, value: f64) {
+        if value.is_nan() { self.cell("") } else { self.digits(zmij::Buffer::new().format(value)) }
+    }
+
+    fn short_number(&mut self, value: f64) {
+        if (value as f32).is_normal() {
+            self.digits(zmij::Buffer::new().format(value as f32))
+        } else {
+            self.number(value)
+        }
+    }
+
+    fn digits(&mut self, digits: &str) {
+        self.cell(digits.strip_suffix(".0").unwrap_or(digits));
+    }
+
+    fn cell(&mut self, cell: &str) {
+        self.0.extend_from_slice(cell.as_bytes());
+        self.0.push(b'\t');
+    }
+
+    fn end(&mut self) {
+        if let Some(last) = self.0.last_mut() {
+            *last = b'\n';
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! The built-in learners of grn, and simulators of data with a known network.
+//!
+//! This crate opens no file and prints nothing.
+
+pub mod beal;
+pub mod simulate;
+
+use grn_core::Registry;
+
+/// Every built-in learner.
+pub fn builtin() -> Registry {
+    Registry::default().with::<beal::Config>()
+}

@@ -1,0 +1,8 @@
+//! Tests of the `grn` binary, as users run it. Those that need real data are ignored by default.
+
+mod beal;
+mod config;
+mod hankel;
+mod output;
+mod reading;
+mod support;
