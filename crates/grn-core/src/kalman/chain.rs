@@ -135,7 +135,8 @@ impl Forward<'_> {
         let (mut gains, mut lag_one) = (covariances.clone(), covariances.clone());
         for time in (0..self.updates.len().saturating_sub(1)).rev() {
             let (now, next) = (&self.updates[time], &self.updates[time + 1]);
-            let repeats = Arc::ptr_eq(now, next) && self.updates.get(time + 2).is_some_and(|then| Arc::ptr_eq(now, then));
+            let repeats =
+                Arc::ptr_eq(now, next) && self.updates.get(time + 2).is_some_and(|then| Arc::ptr_eq(now, then));
             if repeats && settled(&covariances[time + 1], &covariances[time + 2]) {
                 for list in [&mut gains, &mut covariances, &mut lag_one] {
                     list[time] = Arc::clone(&list[time + 1]);
@@ -173,6 +174,7 @@ impl Backward {
 /// Whether two covariances differ by rounding alone, whatever the units of each state.
 fn settled(old: &Arc<Mat<f64>>, new: &Arc<Mat<f64>>) -> bool {
     const ROUNDING: f64 = 4e-15;
-    let close = |i: usize, j: usize| (old[(i, j)] - new[(i, j)]).powi(2) <= ROUNDING.powi(2) * new[(i, i)] * new[(j, j)];
+    let close =
+        |i: usize, j: usize| (old[(i, j)] - new[(i, j)]).powi(2) <= ROUNDING.powi(2) * new[(i, i)] * new[(j, j)];
     Arc::ptr_eq(old, new) || (0..new.nrows()).all(|i| (0..=i).all(|j| close(i, j)))
 }

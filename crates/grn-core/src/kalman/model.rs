@@ -184,7 +184,10 @@ impl StateSpace {
         add_product(errors.as_mut(), -1.0, self.direct.as_ref(), inputs.as_ref());
         let mut present = errors.clone();
         for column in 0..columns {
-            present.col_as_slice_mut(column).iter_mut().for_each(|error| *error = if error.is_nan() { 0.0 } else { *error });
+            present
+                .col_as_slice_mut(column)
+                .iter_mut()
+                .for_each(|error| *error = if error.is_nan() { 0.0 } else { *error });
         }
         let mut drift = product(self.control.as_ref(), inputs.as_ref());
         (0..series.min(columns)).for_each(|column| drift.col_as_slice_mut(column).copy_from_slice(&self.initial_mean));
@@ -197,7 +200,8 @@ impl StateSpace {
         let mut deviances = vec![forward.contraction(); series];
         for column in 0..columns {
             let cells = errors.col_as_slice(column).iter().zip(&self.output_noise).zip(&log_scales);
-            let misfit = cells.map(|((error, noise), scale)| if error.is_nan() { 0.0 } else { error * error / noise + scale });
+            let misfit =
+                cells.map(|((error, noise), scale)| if error.is_nan() { 0.0 } else { error * error / noise + scale });
             let (step, precision) = (moves.col(column), &forward.updates[column / series].predicted_precision);
             deviances[column % series] += misfit.sum::<f64>() + step.transpose() * (precision * step);
         }

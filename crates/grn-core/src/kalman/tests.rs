@@ -40,13 +40,15 @@ fn dense(model: &StateSpace, sequence: Sequence<'_>, seen: usize) -> (Mat<f64>, 
         shocks.submatrix_mut(time * k, time * k, k, k).copy_from(&model.state_noise);
     }
     let spread = steps.partial_piv_lu().inverse();
-    let mean = &spread * Mat::from_fn(k * times, 1, |i, _| if i < k { model.initial_mean[i] } else { drift[(i % k, i / k)] });
+    let mean =
+        &spread * Mat::from_fn(k * times, 1, |i, _| if i < k { model.initial_mean[i] } else { drift[(i % k, i / k)] });
     let prior = &spread * shocks * spread.transpose();
 
     let cells = (0..seen).flat_map(|time| (0..sequence.outputs.nrows()).map(move |row| (row, time)));
     let cells: Vec<_> = cells.filter(|&cell| !sequence.outputs[cell].is_nan()).collect();
     let n = cells.len();
-    let view = Mat::from_fn(n, k * times, |i, j| if j / k == cells[i].1 { model.emission[(cells[i].0, j % k)] } else { 0.0 });
+    let view =
+        Mat::from_fn(n, k * times, |i, j| if j / k == cells[i].1 { model.emission[(cells[i].0, j % k)] } else { 0.0 });
     let noise = Mat::from_fn(n, n, |i, j| if i == j { model.output_noise[cells[i].0] } else { 0.0 });
     let error = Mat::from_fn(n, 1, |i, _| sequence.outputs[cells[i]] - offset[cells[i]]) - &view * &mean;
     let marginal = (&view * &prior * view.transpose() + noise).llt(Side::Lower).unwrap();
@@ -91,7 +93,10 @@ fn equals_the_dense_gaussian() {
             let value = |_, _| if stream.random_bool(missing) { f64::NAN } else { stream.random_range(-2.0..2.0) };
             (Mat::from_fn(outputs, times, value), random(inputs, times, stream))
         });
-        assert_matches_dense(&model, &data.each_ref().map(|(y, u)| Sequence { outputs: y.as_ref(), inputs: u.as_ref() }));
+        assert_matches_dense(
+            &model,
+            &data.each_ref().map(|(y, u)| Sequence { outputs: y.as_ref(), inputs: u.as_ref() }),
+        );
     }
 }
 

@@ -3,10 +3,13 @@
 use grn_core::{FitError, Stop};
 
 use super::posterior::{Point, Posterior};
+use super::rotation::{rescaled, rotated};
 use super::states::States;
 
 /// A state is proposed for removal once the data determine less than this share of its loadings.
 const FADED: f64 = 0.1;
+/// A change of basis ends the momentum, so it must gain as much as this many iterations.
+const ROTATION_PRICE: f64 = 5.0;
 /// Momentum takes a few iterations to build, so one small gain is not yet convergence.
 const CALM_ITERATIONS: usize = 3;
 
@@ -35,13 +38,22 @@ pub fn climb<'a>(
     let (mut trace, mut momentum, mut calm) = (Vec::new(), Momentum::default(), 0);
     while trace.len() < limits.max_iterations && calm < CALM_ITERATIONS {
         tick()?;
-        let next = iterate(&posterior, &mut momentum)?;
+        let mut next = iterate(&posterior, &mut momentum)?;
+        // A change of basis helps early or not at all, so it is tried ever more rarely.
+        if (trace.len() + 1).is_power_of_two() && next.hidden() > 1 {
+            let price = ROTATION_PRICE * (next.bound - posterior.bound).max(negligible);
+            let turned = rotated(&next).and_then(|point| Posterior::new(next.steps, point));
+            if let Some(turned) = turned.ok().filter(|turned| turned.bound > next.bound + price) {
+                (next, momentum) = (turned, Momentum::default());
+            }
+        }
         calm = if next.bound - posterior.bound <= negligible { calm + 1 } else { 0 };
         trace.push(next.bound);
         posterior = next;
     }
     let iterations = trace.len();
-    let stop = if calm == CALM_ITERATIONS { Stop::Converged { iterations } } else { Stop::IterationLimit { iterations } };
+    let stop =
+        if calm == CALM_ITERATIONS { Stop::Converged { iterations } } else { Stop::IterationLimit { iterations } };
     Ok(Summit { posterior, trace, stop })
 }
 
@@ -53,11 +65,12 @@ fn iterate<'a>(now: &Posterior<'a>, momentum: &mut Momentum) -> Result<Posterior
     }
     let safe = safe_step(now)?;
     let bold = Point {
-        states: safe.states.rescale(&now.best_scales),
+        states: safe.states.clone(),
         missing: safe.missing.clone(),
-        dynamics: now.point.dynamics.bold_update(&now.dynamics_usage).rescale_states(&now.best_scales),
-        emission: now.point.emission.bold_update(&now.emission_usage).rescale_states(&now.best_scales),
+        dynamics: now.point.dynamics.bold_update(&now.dynamics_usage),
+        emission: now.point.emission.bold_update(&now.emission_usage),
     };
+    let bold = rescaled(bold, &now.best_scales);
     if let Some(next) = momentum.push(&bold).and_then(attempt) {
         return Ok(next);
     }
@@ -78,7 +91,8 @@ pub fn safe_step(now: &Posterior<'_>) -> Result<Point, FitError> {
 
 fn without_faded_states(now: &Posterior<'_>) -> Result<Option<Point>, FitError> {
     let Point { missing, dynamics, emission, .. } = &now.point;
-    let kept: Vec<usize> = (0..now.hidden()).filter(|&state| emission.determined(&now.emission_usage, state) > FADED).collect();
+    let kept: Vec<usize> =
+        (0..now.hidden()).filter(|&state| emission.determined(&now.emission_usage, state) > FADED).collect();
     if kept.len() == now.hidden() {
         return Ok(None);
     }

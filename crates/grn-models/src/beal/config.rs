@@ -65,7 +65,7 @@ impl Default for Config {
             hidden: Hidden::Hankel,
             restarts: 2,
             max_iterations: 1000,
-            tolerance: 1e-6,
+            tolerance: 1e-5,
             z: None,
             confidence: None,
             fdr: None,
@@ -85,7 +85,13 @@ impl LearnerConfig for Config {
         let hankel = Hankel { lag: self.lag, cutoff: self.cutoff, ..Hankel::default() };
         hankel.check()?;
         let limits = Limits { max_iterations: self.max_iterations, tolerance: self.tolerance };
-        Ok(Box::new(Beal { hidden: self.hidden, restarts: self.restarts, selection: self.selection()?, limits, hankel }))
+        Ok(Box::new(Beal {
+            hidden: self.hidden,
+            restarts: self.restarts,
+            selection: self.selection()?,
+            limits,
+            hankel,
+        }))
     }
 
     fn load(json: &str) -> Result<Box<dyn Predictor>, String> {
@@ -98,7 +104,9 @@ impl Config {
         match (self.z, self.confidence, self.fdr) {
             (None, None, None) => Ok(Selection::Z(DEFAULT_Z)),
             (Some(z), None, None) => within("z", z, 0.0..=1000.0).map(|()| Selection::Z(z)),
-            (None, Some(level), None) => between("confidence", level, 0.0, 1.0).map(|()| Selection::Z(two_sided_z(1.0 - level))),
+            (None, Some(level), None) => {
+                between("confidence", level, 0.0, 1.0).map(|()| Selection::Z(two_sided_z(1.0 - level)))
+            }
             (None, None, Some(rate)) => between("fdr", rate, 0.0, 1.0).map(|()| Selection::Fdr(rate)),
             (_, _, rate) => {
                 let key = if rate.is_some() { "fdr" } else { "confidence" };

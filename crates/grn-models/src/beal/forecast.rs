@@ -40,7 +40,8 @@ impl Predictor for Forecaster {
 
     fn predict(&self, data: &Dataset) -> Result<Prediction, FitError> {
         self.check(data)?;
-        let by_series: Vec<_> = data.series.par_iter().map(|series| self.follow(data, series)).collect::<Result<_, _>>()?;
+        let by_series: Vec<_> =
+            data.series.par_iter().map(|series| self.follow(data, series)).collect::<Result<_, _>>()?;
         let forecasts: Vec<Forecast> = by_series.into_iter().flatten().collect();
         let scales = &self.variables.genes;
         let mean = Profiles::from_fn(data.genes().to_vec(), forecasts.len(), |gene, at| {
@@ -73,13 +74,16 @@ impl Forecaster {
         let (k, variables) = (self.dynamics.nrows(), &self.variables);
         let (emission, state_noise) = (self.emission.columns(0..k), Mat::identity(k, k));
         let chain = Chain { transition: self.dynamics.get(.., ..k), noise: state_noise.as_ref() };
-        let measured = |gene: usize, sample: usize| variables.genes[gene].standardise(data.expression.row(gene)[sample]);
+        let measured =
+            |gene: usize, sample: usize| variables.genes[gene].standardise(data.expression.row(gene)[sample]);
         let (mut state, mut covariance) = (Mat::zeros(k, 1), scaled_identity(k, self.initial_variance));
         let mut estimates = Mat::zeros(emission.nrows(), 1);
         let mut forecasts = Vec::new();
         for pair in series.samples.windows(2) {
-            let level = |&gene: &usize| Some(measured(gene, pair[0])).filter(|y| !y.is_nan()).unwrap_or(estimates[(gene, 0)]);
-            let inputs: Vec<f64> = variables.regulators.iter().map(level).chain(variables.known_in(data, pair[0])).collect();
+            let level =
+                |&gene: &usize| Some(measured(gene, pair[0])).filter(|y| !y.is_nan()).unwrap_or(estimates[(gene, 0)]);
+            let inputs: Vec<f64> =
+                variables.regulators.iter().map(level).chain(variables.known_in(data, pair[0])).collect();
             let inputs = Mat::from_fn(inputs.len(), 1, |row, _| inputs[row]);
             state = product(self.dynamics.as_ref(), concat![[state], [inputs]].as_ref());
             covariance = chain.predict(&covariance);

@@ -29,6 +29,7 @@ mod output;
 mod posterior;
 mod regression;
 mod relevance;
+mod rotation;
 mod start;
 mod states;
 mod steps;
@@ -81,14 +82,20 @@ impl Learner for Beal {
         let edges = Effects::new(&posterior).edges(self.selection);
         let cut_short = edges.ranked.len() < edges.scored && edges.ranked.last().is_some_and(|edge| edge.selected);
         if cut_short && matches!(self.selection, Selection::Fdr(_)) {
-            run.notice("Every listed edge passes `fdr`. Those past the cut have no q, and are not counted as selected.");
+            run.notice(
+                "Every listed edge passes `fdr`. Those past the cut have no q, and are not counted as selected.",
+            );
         }
         fit.findings = vec![
-            format!("Started from {} ({choice}), and kept {}.", count(choice.states, "hidden state"), posterior.hidden()),
+            format!(
+                "Started from {} ({choice}), and kept {}.",
+                count(choice.states, "hidden state"),
+                posterior.hidden()
+            ),
             output::describe_selection(&edges, self.selection),
         ];
         fit.tables.extend(output::tables(&posterior, data));
-        fit.trajectories = output::trajectories(&posterior, data);
+        fit.trajectories = output::trajectories(&posterior, data)?;
         Ok(Fit { edges, trace, stop, predictor: Some(Box::new(Forecaster::new(posterior))), ..fit })
     }
 }
@@ -125,14 +132,23 @@ impl Beal {
             Hidden::Evidence => return self.scan(steps, possible.min(MOST_CHOSEN), run, fit),
         };
         if wanted > most {
-            run.notice(format!("{} are too many for these data, so the fit starts from {most}.", count(wanted, "hidden state")));
+            run.notice(format!(
+                "{} are too many for these data, so the fit starts from {most}.",
+                count(wanted, "hidden state")
+            ));
         }
         let states = wanted.min(most);
         Ok((self.best_restart(steps, states, run)?, Choice { states, rule: self.hidden }))
     }
 
     /// Fits ever more states while the bound rises.
-    fn scan<'a>(&self, steps: &'a Steps, most: usize, run: &Run, fit: &mut Fit) -> Result<(Summit<'a>, Choice), FitError> {
+    fn scan<'a>(
+        &self,
+        steps: &'a Steps,
+        most: usize,
+        run: &Run,
+        fit: &mut Fit,
+    ) -> Result<(Summit<'a>, Choice), FitError> {
         let (mut best, mut states) = (self.best_restart(steps, 0, run)?, 0);
         let (mut kept, mut bounds) = (vec![0], vec![best.posterior.bound]);
         while bounds.len() <= most.min(states + PATIENCE) {
@@ -144,7 +160,8 @@ impl Beal {
                 (best, states) = (summit, hidden);
             }
         }
-        fit.tables.push(Table::new("evidence").text("hidden", 0..bounds.len()).text("kept", kept).numbers("bound", bounds));
+        fit.tables
+            .push(Table::new("evidence").text("hidden", 0..bounds.len()).text("kept", kept).numbers("bound", bounds));
         Ok((best, Choice { states, rule: Hidden::Evidence }))
     }
 
@@ -153,7 +170,9 @@ impl Beal {
         let restarts = if hidden == 0 { 1 } else { self.restarts };
         let (stage, done) = (format!("fitting {}", count(hidden, "hidden state")), AtomicUsize::new(0));
         let tick = || run.progress(&stage, done.fetch_add(1, Ordering::Relaxed), restarts * self.limits.max_iterations);
-        let climb = |restart| ascent::climb(start::start(steps, hidden, restart, run.stream("restart", restart))?, self.limits, tick);
+        let climb = |restart| {
+            ascent::climb(start::start(steps, hidden, restart, run.stream("restart", restart))?, self.limits, tick)
+        };
         // Ties go to the earlier restart, however the work is split.
         let better = |a: Summit<'a>, b: Summit<'a>| Ok(if b.posterior.bound > a.posterior.bound { b } else { a });
         (0..restarts).into_par_iter().map(climb).try_reduce_with(better).expect("there is at least one restart")
@@ -166,6 +185,9 @@ fn give_notices(data: &Dataset, steps: &Steps, run: &Run) {
     }
     let ignored = data.samples.len() - steps.samples.len();
     if ignored > 0 {
-        run.notice(format!("Ignored {} outside any time series: this model has no steady states.", count(ignored, "sample")));
+        run.notice(format!(
+            "Ignored {} outside any time series: this model has no steady states.",
+            count(ignored, "sample")
+        ));
     }
 }

@@ -49,7 +49,10 @@ impl<'a> Effects<'a> {
         let (of_feedback, of_direct) = (posterior.dynamics.variances(), posterior.emission.variances());
         Self {
             by_target: targets.map(|(square, noise)| [square + noise * trace, noise]).collect(),
-            by_regulator: columns.zip(through_states).map(|(at, more)| [of_feedback[at], of_direct[at] + more]).collect(),
+            by_regulator: columns
+                .zip(through_states)
+                .map(|(at, more)| [of_feedback[at], of_direct[at] + more])
+                .collect(),
             loadings: emission.transpose().to_owned(),
             posterior,
             feedback,

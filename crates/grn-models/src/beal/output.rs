@@ -3,10 +3,11 @@
 use faer::{Mat, MatRef};
 use grn_core::stats::two_sided_p;
 use grn_core::text::{count, thousands};
-use grn_core::{Dataset, Edges, Profiles, Table, Trajectories};
+use grn_core::{Dataset, Edges, FitError, Profiles, Table, Trajectories};
 
 use super::network::Selection;
 use super::posterior::Posterior;
+use super::states::States;
 use super::weights::Weights;
 
 /// D is written as two factors if it has more cells than this and they are smaller.
@@ -17,7 +18,8 @@ pub fn tables(posterior: &Posterior<'_>, data: &Dataset) -> Vec<Table> {
     let (k, variables) = (posterior.hidden(), &posterior.steps.variables);
     let (states, columns) = (numbered("state", k), k..k + variables.inputs());
     let regulators = variables.regulators.iter().map(|&gene| data.genes()[gene].clone());
-    let inputs: Vec<String> = regulators.chain(data.inputs.names().iter().cloned()).chain(["(constant)".into()]).collect();
+    let inputs: Vec<String> =
+        regulators.chain(data.inputs.names().iter().cloned()).chain(["(constant)".into()]).collect();
     let named = |name: &str, header: &str, rows: &[String]| Table::new(name).text(header, rows);
 
     let mut tables = Vec::new();
@@ -42,7 +44,7 @@ pub fn tables(posterior: &Posterior<'_>, data: &Dataset) -> Vec<Table> {
 }
 
 /// The hidden states in each sample of a series, if there are any.
-pub fn trajectories(posterior: &Posterior<'_>, data: &Dataset) -> Option<Trajectories> {
+pub fn trajectories(posterior: &Posterior<'_>, data: &Dataset) -> Result<Option<Trajectories>, FitError> {
     let profiles = |values: &Mat<f64>, transform: fn(f64) -> f64| {
         let mut profiles = Profiles::from_fn(numbered("state", values.nrows()), data.samples.len(), |_, _| f64::NAN);
         for (column, &sample) in posterior.steps.samples.iter().enumerate() {
@@ -50,9 +52,10 @@ pub fn trajectories(posterior: &Posterior<'_>, data: &Dataset) -> Option<Traject
         }
         profiles
     };
-    let states = &posterior.point.states;
-    (posterior.hidden() > 0)
-        .then(|| Trajectories { mean: profiles(&states.means, |mean| mean), sd: profiles(&states.variances, f64::sqrt) })
+    let all: Vec<usize> = (0..posterior.hidden()).collect();
+    let (states, variances) = States::with_variances(posterior.steps, posterior, &all)?;
+    let trajectories = Trajectories { mean: profiles(&states.means, |mean| mean), sd: profiles(&variances, f64::sqrt) };
+    Ok((!all.is_empty()).then_some(trajectories))
 }
 
 /// How many edges are selected, and how many chance would give.
@@ -66,7 +69,10 @@ pub fn describe_selection(edges: &Edges, selection: Selection) -> String {
 }
 
 fn with(table: Table, headers: &[String], values: MatRef<'_, f64>) -> Table {
-    headers.iter().zip(values.col_iter()).fold(table, |table, (header, column)| table.numbers(header, column.iter().copied()))
+    headers
+        .iter()
+        .zip(values.col_iter())
+        .fold(table, |table, (header, column)| table.numbers(header, column.iter().copied()))
 }
 
 fn numbered(noun: &str, count: usize) -> Vec<String> {

@@ -76,7 +76,8 @@ impl<'a> Posterior<'a> {
         let of_steps = -0.5 * (k * (count * TAU.ln() + dynamics.contraction) + dynamics.residuals.iter().sum::<f64>());
 
         // A state varies at least as much as the noise of one step.
-        let initial_squares = states.initial_squares(steps);
+        let initial_squares: Vec<f64> =
+            states.initial_moment(steps).diagonal().column_vector().iter().copied().collect();
         let (starts, total) = (k * steps.series() as f64, initial_squares.iter().sum::<f64>());
         let initial_variance = (total / starts.max(1.0)).max(1.0);
         let of_starts = -0.5 * (starts * (TAU * initial_variance).ln() + total / initial_variance);
@@ -86,7 +87,8 @@ impl<'a> Posterior<'a> {
             return Err(FitError::Numerical("the lower bound is not finite".into()));
         }
 
-        let best_scale = |(moves, start): (&f64, &f64)| (steps.samples.len() as f64 / (moves + start / initial_variance)).sqrt();
+        let best_scale =
+            |(moves, start): (&f64, &f64)| (steps.samples.len() as f64 / (moves + start / initial_variance)).sqrt();
         let noise_precisions: Vec<f64> = rates().map(|rate| shape / rate).collect();
         Ok(Self {
             best_scales: dynamics.residuals.iter().zip(&initial_squares).map(best_scale).collect(),

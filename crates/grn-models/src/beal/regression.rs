@@ -48,7 +48,11 @@ impl Regression<'_> {
     }
 
     /// The weights, the squares that they explain, and the log-determinant of their precision.
-    fn primal(&self, input_products: &Mat<f64>, ridge: &[f64]) -> Result<(Weights, Vec<f64>, f64), NotPositiveDefinite> {
+    fn primal(
+        &self,
+        input_products: &Mat<f64>,
+        ridge: &[f64],
+    ) -> Result<(Weights, Vec<f64>, f64), NotPositiveDefinite> {
         let (k, inputs) = (self.states.nrows(), self.table.inputs.as_ref());
         let mut precision = Mat::zeros(ridge.len(), ridge.len());
         precision.get_mut(..k, ..k).copy_from(self.state_covariance);

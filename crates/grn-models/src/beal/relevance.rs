@@ -30,7 +30,11 @@ pub struct Usage {
 
 impl Usage {
     pub fn new(weights: &Weights, noise_precisions: &[f64]) -> Self {
-        Self { rows: noise_precisions.len() as f64, squares: weights.squares(noise_precisions), variances: weights.variances() }
+        Self {
+            rows: noise_precisions.len() as f64,
+            squares: weights.squares(noise_precisions),
+            variances: weights.variances(),
+        }
     }
 
     /// The expected sum of a column's squares, weighted by the rows' noise precisions.
@@ -80,14 +84,16 @@ impl Relevance {
 
     /// Goes on in the direction from `before`, by `momentum` times that distance.
     pub fn extrapolate(&self, before: &Self, momentum: f64) -> Self {
-        let precisions = self.precisions.iter().zip(&before.precisions).map(|(now, then)| now * (now / then).powf(momentum));
+        let precisions =
+            self.precisions.iter().zip(&before.precisions).map(|(now, then)| now * (now / then).powf(momentum));
         Self { precisions: precisions.collect(), regulators: self.regulators.clone() }.limited()
     }
 
-    /// Keeps the model as it is when each state is multiplied by its factor.
-    pub fn rescale_states(mut self, factors: &[f64]) -> Self {
-        self.precisions.iter_mut().zip(factors).for_each(|(precision, factor)| *precision *= factor * factor);
-        self.limited()
+    /// A copy with `precision(state)` for each state's column.
+    pub fn with_states(&self, precision: impl Fn(usize) -> f64) -> Self {
+        let mut next = self.clone();
+        (0..self.regulators.start).for_each(|state| next.precisions[state] = precision(state));
+        next.limited()
     }
 
     /// Leaves out the columns of all other states.

@@ -14,7 +14,12 @@ use super::steps::Steps;
 
 /// Restart 0 gives the states the principal components of the genes. Restart 1 lets the regulators explain what they
 /// can first. Later ones take the components of a random weighting of the steps.
-pub fn start<'a>(steps: &'a Steps, hidden: usize, restart: usize, mut stream: Stream) -> Result<Posterior<'a>, FitError> {
+pub fn start<'a>(
+    steps: &'a Steps,
+    hidden: usize,
+    restart: usize,
+    mut stream: Stream,
+) -> Result<Posterior<'a>, FitError> {
     let table = &steps.table;
     let mut outputs = table.outputs.clone();
     if restart % 2 == 1 {

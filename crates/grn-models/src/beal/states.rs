@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use faer::Mat;
 use grn_core::kalman::Chain;
-use grn_core::linalg::{NotPositiveDefinite, add_product, product, scale_rows, scaled_identity};
+use grn_core::linalg::{NotPositiveDefinite, add_product, product, sandwich, scale_rows, scaled_identity};
 
 use super::posterior::Posterior;
 use super::steps::Steps;
@@ -14,8 +14,8 @@ use super::steps::Steps;
 pub struct States {
     /// States x columns.
     pub means: Mat<f64>,
-    /// States x columns.
-    pub variances: Mat<f64>,
+    /// Of the state at the start of a series, summed over series.
+    pub initial: Mat<f64>,
     /// Of the state at the beginning of a step.
     pub earlier: Mat<f64>,
     /// Of the state at its end.
@@ -32,7 +32,7 @@ impl States {
         let sum = scaled_identity(k, variance * steps.count() as f64);
         Self {
             means,
-            variances: Mat::full(k, columns, variance),
+            initial: scaled_identity(k, variance * steps.series() as f64),
             earlier: sum.clone(),
             later: sum,
             lag_one: Mat::zeros(k, k),
@@ -41,13 +41,23 @@ impl States {
     }
 
     /// The best q(x) over the `kept` states, given the parameters and the missing values.
+    pub fn infer(steps: &Steps, posterior: &Posterior<'_>, kept: &[usize]) -> Result<Self, NotPositiveDefinite> {
+        Ok(Self::with_variances(steps, posterior, kept)?.0)
+    }
+
+    /// As [`Self::infer`], with the variance beside each mean.
     ///
     /// It is the Kalman smoother at the mean parameters, where their uncertainty acts as a further observation.
-    pub fn infer(steps: &Steps, posterior: &Posterior<'_>, kept: &[usize]) -> Result<Self, NotPositiveDefinite> {
+    pub fn with_variances(
+        steps: &Steps,
+        posterior: &Posterior<'_>,
+        kept: &[usize],
+    ) -> Result<(Self, Mat<f64>), NotPositiveDefinite> {
         let (all, k, columns) = (posterior.hidden(), kept.len(), steps.samples.len());
         let mut states = Self::independent(steps, Mat::zeros(k, columns), 1.0);
+        let mut variances = Mat::zeros(k, columns);
         if k == 0 {
-            return Ok(states);
+            return Ok((states, variances));
         }
         let (table, dynamics, emission) = (posterior.table(), &posterior.dynamics, &posterior.emission);
         let of_kept = |matrix: &Mat<f64>| Mat::from_fn(matrix.nrows(), k, |row, state| matrix[(row, kept[state])]);
@@ -77,10 +87,12 @@ impl States {
         let middle = &first + &last;
         let chain = Chain { transition: transition.transpose(), noise: noise.as_ref() };
         let initial = scaled_identity(k, posterior.initial_variance);
+        states.initial.fill(0.0);
         states.earlier.fill(0.0);
         states.later.fill(0.0);
         for batch in &steps.batches {
-            let precisions = std::iter::once(&first).chain(std::iter::repeat_n(&middle, batch.times - 2)).chain([&last]);
+            let precisions =
+                std::iter::once(&first).chain(std::iter::repeat_n(&middle, batch.times - 2)).chain([&last]);
             let forward = chain.forward(initial.as_ref(), precisions)?;
             let backward = forward.backward();
             let (span, series) = (batch.first..batch.first + batch.times * batch.series, batch.series as f64);
@@ -88,8 +100,9 @@ impl States {
             states.means.get_mut(.., span.clone()).copy_from(backward.smooth(&means));
             for (offset, column) in span.enumerate() {
                 let covariance = &backward.covariances[offset / batch.series];
-                (0..k).for_each(|state| states.variances[(state, column)] = covariance[(state, state)]);
+                (0..k).for_each(|state| variances[(state, column)] = covariance[(state, state)]);
             }
+            states.initial += &*backward.covariances[0] * series;
             for (time, lag_one) in backward.lag_one.iter().enumerate() {
                 states.earlier += &*backward.covariances[time] * series;
                 states.later += &*backward.covariances[time + 1] * series;
@@ -97,27 +110,24 @@ impl States {
             }
             states.entropy += 0.5 * series * (k as f64 * posterior.initial_variance.ln() - forward.contraction());
         }
-        Ok(states)
+        Ok((states, variances))
     }
 
-    /// For each state, the expected sum of squares at the starts of the series.
-    pub fn initial_squares(&self, steps: &Steps) -> Vec<f64> {
-        let starts = || steps.batches.iter().flat_map(|batch| batch.first..batch.first + batch.series);
-        let square = |cell: (usize, usize)| self.means[cell].powi(2) + self.variances[cell];
-        (0..self.means.nrows()).map(|state| starts().map(|column| square((state, column))).sum()).collect()
-    }
-
-    /// The posterior after each state is multiplied by its factor.
-    pub fn rescale(&self, factors: &[f64]) -> Self {
-        let k = factors.len();
-        let both = |sum: &Mat<f64>| Mat::from_fn(k, k, |row, column| sum[(row, column)] * factors[row] * factors[column]);
-        Self {
-            means: scale_rows(self.means.as_ref(), factors),
-            variances: scale_rows(self.variances.as_ref(), &factors.iter().map(|f| f * f).collect::<Vec<_>>()),
-            earlier: both(&self.earlier),
-            later: both(&self.later),
-            lag_one: both(&self.lag_one),
-            entropy: self.entropy + self.means.ncols() as f64 * factors.iter().map(|factor| factor.ln()).sum::<f64>(),
+    /// The sum of E\[x x'\] over the starts of the series.
+    pub fn initial_moment(&self, steps: &Steps) -> Mat<f64> {
+        let mut sum = self.initial.clone();
+        for starts in steps.batches.iter().map(|batch| self.means.subcols(batch.first, batch.series)) {
+            add_product(sum.as_mut(), 1.0, starts, starts.transpose());
         }
+        sum
+    }
+
+    /// The posterior of `basis * x`.
+    pub fn transform(&self, basis: &Mat<f64>) -> Self {
+        let [initial, earlier, later, lag_one] = [&self.initial, &self.earlier, &self.later, &self.lag_one]
+            .map(|sum| sandwich(basis.as_ref(), sum.as_ref()));
+        let stretch = if basis.nrows() == 0 { 0.0 } else { basis.determinant().abs().ln() };
+        let entropy = self.entropy + self.means.ncols() as f64 * stretch;
+        Self { means: product(basis.as_ref(), self.means.as_ref()), initial, earlier, later, lag_one, entropy }
     }
 }
