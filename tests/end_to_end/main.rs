@@ -3,6 +3,7 @@
 mod beal;
 mod config;
 mod hankel;
+mod module_network;
 mod output;
 mod reading;
 mod support;

@@ -21,6 +21,21 @@ pub struct Dataset {
     pub inputs: Profiles,
     /// The genes that may regulate, in ascending order. `None` allows all.
     pub regulators: Option<Vec<usize>>,
+    /// Regulators that are no genes of `expression`, such as copy numbers. As regulators they are numbered after the genes.
+    pub extra_regulators: Profiles,
+    /// Sets of genes that act together.
+    pub pathways: Vec<Pathway>,
+}
+
+/// A named set of genes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Pathway {
+    /// Its name.
+    pub name: String,
+    /// The second column of its GMT, which may serve as a class.
+    pub description: String,
+    /// Its genes and extra regulators, in ascending order.
+    pub members: Vec<usize>,
 }
 
 /// Samples of one experiment, followed through time.
@@ -44,6 +59,14 @@ pub struct Annotation {
 }
 
 impl Dataset {
+    /// Ends the name of an extra regulator that would otherwise be called like a gene.
+    pub const EXTRA_MARK: &'static str = ":extra";
+
+    /// An extra regulator's name in its own file.
+    pub fn plain_name(name: &str) -> &str {
+        name.strip_suffix(Self::EXTRA_MARK).unwrap_or(name)
+    }
+
     /// Steady-state data with samples named `sample1`, `sample2` and so on.
     pub fn steady(expression: Profiles) -> Self {
         let samples = (1..=expression.samples()).map(|number| format!("sample{number}")).collect();
@@ -74,7 +97,25 @@ impl Dataset {
 
     /// The name behind [`Edge::regulator`](crate::Edge::regulator).
     pub fn regulator_name(&self, regulator: usize) -> &str {
-        &self.genes()[regulator]
+        self.genes().get(regulator).unwrap_or_else(|| &self.extra_regulators.names()[regulator - self.expression.len()])
+    }
+
+    /// The values of a gene or an extra regulator.
+    pub fn regulator_values(&self, regulator: usize) -> &[f64] {
+        regulator
+            .checked_sub(self.expression.len())
+            .map_or_else(|| self.expression.row(regulator), |extra| self.extra_regulators.row(extra))
+    }
+
+    /// The genes that may regulate, then the extra regulators.
+    pub fn all_regulators(&self) -> Vec<usize> {
+        let extra = (self.expression.len()..).take(self.extra_regulators.len());
+        self.regulator_genes().into_iter().chain(extra).collect()
+    }
+
+    /// Every gene, in the order of their names.
+    pub fn genes_by_name(&self) -> Vec<usize> {
+        self.expression.rows_by_name()
     }
 
     /// Each pair of consecutive samples of a series, as (earlier, later).

@@ -19,6 +19,7 @@ pub enum Sign {
 
 impl Sign {
     /// The sign of an effect; unknown for zero.
+    #[inline]
     pub fn of(effect: f64) -> Self {
         match effect.partial_cmp(&0.0) {
             Some(Ordering::Greater) => Self::Plus,
@@ -54,6 +55,7 @@ pub struct Edge {
 
 impl Edge {
     /// An unselected edge that takes its score and sign from a signed effect.
+    #[inline]
     pub fn signed(regulator: usize, target: usize, effect: f64) -> Self {
         Self { regulator, target, score: effect.abs(), sign: Sign::of(effect), selected: false }
     }

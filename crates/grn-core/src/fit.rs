@@ -2,7 +2,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Edges, FitError, Predictor, Profiles, Table};
+use crate::{Edges, FitError, Module, Predictor, Profiles, Table};
 
 /// Everything that a learner found. Writers and scoring see only this and the prepared data set.
 #[derive(Default, Serialize, Deserialize)]
@@ -24,6 +24,8 @@ pub struct Fit {
     pub trajectories: Option<Trajectories>,
     /// The singular values behind a choice of dimension.
     pub scree: Option<Scree>,
+    /// Modules of genes with their trees, if the learner looks for them.
+    pub modules: Option<Vec<Module>>,
     /// Further results, one file each.
     #[serde(skip)]
     pub tables: Vec<Table>,
@@ -74,6 +76,12 @@ impl Fit {
     /// A result that is a network and nothing else.
     pub fn new(edges: Edges) -> Self {
         Self { edges, ..Self::default() }
+    }
+
+    /// The same result, with a model that predicts.
+    #[must_use]
+    pub fn with_predictor(self, predictor: impl Predictor + 'static) -> Self {
+        Self { predictor: Some(Box::new(predictor)), ..self }
     }
 
     /// Refuses a result with a NaN, a negative score or a ragged table, whichever learner made it.

@@ -9,6 +9,11 @@ pub trait Predictor: Save + Send + Sync {
     /// What it predicts from.
     fn task(&self) -> Task;
 
+    /// The regulators that it reads, so that users can be told of those that new data lack.
+    fn regulators(&self) -> Option<Vec<usize>> {
+        None
+    }
+
     /// Predicts `data`, which has the rows of the training data in their order. A gene that the new data lack is a
     /// row of missing values. A model loaded from a damaged file must give an error here, not a panic.
     fn predict(&self, data: &Dataset) -> Result<Prediction, FitError>;
@@ -24,6 +29,16 @@ pub enum Task {
     FromRegulators,
 }
 
+impl Task {
+    /// Its name in tables.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Forecast => "forecast",
+            Self::FromRegulators => "from_regulators",
+        }
+    }
+}
+
 /// Predicted values of every gene.
 #[derive(Clone, Debug)]
 pub struct Prediction {
@@ -33,6 +48,20 @@ pub struct Prediction {
     pub mean: Profiles,
     /// The log density of each measured value, in the same units; missing where the value is.
     pub log_density: Profiles,
+}
+
+impl Prediction {
+    /// Fills each cell with the mean and log density from `cell(gene, column, measured)`, where `samples[column]` is
+    /// the sample.
+    pub fn from_fn(data: &Dataset, samples: Vec<usize>, cell: impl Fn(usize, usize, f64) -> (f64, f64)) -> Self {
+        let mut densities = Vec::with_capacity(data.genes().len() * samples.len());
+        let mean = Profiles::from_fn(data.genes().to_vec(), samples.len(), |gene, column| {
+            let (mean, log_density) = cell(gene, column, data.expression.row(gene)[samples[column]]);
+            densities.push(log_density);
+            mean
+        });
+        Self { log_density: Profiles::new(data.genes().to_vec(), samples.len(), densities), mean, samples }
+    }
 }
 
 /// Serialisation behind a trait object. Every `Serialize` type has it.

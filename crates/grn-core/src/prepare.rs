@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::settings::within;
-use crate::stats::varies;
+use crate::stats::{Scale, varies};
 use crate::text::{count, examples};
 use crate::{Dataset, FitError, Profiles, Run, SettingError};
 
@@ -33,6 +33,12 @@ impl Default for PrepareConfig {
 pub struct Preparation {
     /// The genes that were kept, in the model's order.
     pub genes: Vec<String>,
+    /// Their means and standard deviations.
+    pub scales: Vec<Scale>,
+    /// Those of them that the user listed as regulators.
+    pub regulators: Option<Vec<usize>>,
+    /// The extra regulators that were kept.
+    pub extra_regulators: Vec<String>,
     /// The known inputs.
     pub inputs: Vec<String>,
     /// The genes that were left out, and why.
@@ -65,10 +71,8 @@ impl PrepareConfig {
 
     /// Decides which genes to keep, and names the others.
     pub fn screen(&self, data: &Dataset, run: &Run) -> Screened {
-        let mut by_name: Vec<usize> = (0..data.expression.len()).collect();
-        by_name.sort_by_key(|&gene| &data.genes()[gene]);
         let (mut kept, mut left_out) = (Vec::new(), Vec::new());
-        for gene in by_name {
+        for gene in data.genes_by_name() {
             match self.objection(data.expression.row(gene)) {
                 Some(reason) => left_out.push((data.genes()[gene].clone(), reason)),
                 None => kept.push(gene),
@@ -92,12 +96,32 @@ impl PrepareConfig {
                 kept.len()
             )));
         }
-        let prepared = data.subset(&kept, &data.canonical_units(&kept));
-        if prepared.regulators.as_ref().is_some_and(Vec::is_empty) {
+        let (extra, unfit): (Vec<usize>, Vec<usize>) = data
+            .extra_regulators
+            .rows_by_name()
+            .into_iter()
+            .partition(|&row| self.objection(data.extra_regulators.row(row)).is_none());
+        if !unfit.is_empty() {
+            let names = unfit.iter().map(|&row| &data.extra_regulators.names()[row]);
+            run.notice(format!(
+                "left out {}, constant or mostly missing: {}",
+                count(unfit.len(), "extra regulator"),
+                examples(names)
+            ));
+        }
+        let prepared = data.subset(&kept, &extra, &data.canonical_units(&kept));
+        if prepared.all_regulators().is_empty() {
             return Err(FitError::Unsuitable("every listed regulator is constant or mostly missing".into()));
         }
-        let (genes, inputs) = (prepared.genes().to_vec(), prepared.inputs.names().to_vec());
-        Ok((Preparation { genes, inputs, left_out }, prepared))
+        let preparation = Preparation {
+            genes: prepared.genes().to_vec(),
+            scales: prepared.expression.rows().map(Scale::of).collect(),
+            regulators: prepared.regulators.clone(),
+            extra_regulators: prepared.extra_regulators.names().to_vec(),
+            inputs: prepared.inputs.names().to_vec(),
+            left_out,
+        };
+        Ok((preparation, prepared))
     }
 
     fn objection(&self, values: &[f64]) -> Option<Reason> {
@@ -133,9 +157,12 @@ impl Preparation {
         if !absent.is_empty() {
             return Err(FitError::Unsuitable(format!("the data lack the model's inputs: {}", examples(absent))));
         }
+        let extra_regulators = align(&data.extra_regulators, &self.extra_regulators, data.samples.len()).0;
         Ok(Dataset {
             expression,
             inputs,
+            extra_regulators,
+            regulators: self.regulators.clone(),
             samples: data.samples.clone(),
             series: data.series.clone(),
             ..Dataset::default()
@@ -145,11 +172,12 @@ impl Preparation {
 
 /// The rows called `names`, and the names that have no row.
 fn align<'a>(rows: &Profiles, names: &'a [String], samples: usize) -> (Profiles, Vec<&'a String>) {
-    let index: HashMap<&String, usize> = rows.names().iter().zip(0..).collect();
-    let found: Vec<Option<&[f64]>> = names.iter().map(|name| index.get(name).map(|&row| rows.row(row))).collect();
+    let index: HashMap<&str, usize> = rows.names().iter().map(|name| Dataset::plain_name(name)).zip(0..).collect();
+    let found: Vec<Option<&[f64]>> =
+        names.iter().map(|name| index.get(Dataset::plain_name(name)).map(|&row| rows.row(row))).collect();
     let aligned =
         Profiles::from_fn(names.to_vec(), samples, |row, sample| found[row].map_or(f64::NAN, |row| row[sample]));
-    (aligned, names.iter().filter(|name| !index.contains_key(name)).collect())
+    (aligned, names.iter().filter(|name| !index.contains_key(Dataset::plain_name(name))).collect())
 }
 
 #[cfg(test)]

@@ -1,6 +1,8 @@
 use faer::MatRef;
 use serde::{Deserialize, Serialize};
 
+use crate::stats::Scale;
+
 /// Named rows of values over the same samples: genes, known inputs, hidden states. NaN marks a missing value.
 ///
 /// ```
@@ -56,6 +58,7 @@ impl Profiles {
     }
 
     /// One row's value in every sample.
+    #[inline]
     pub fn row(&self, row: usize) -> &[f64] {
         &self.values[row * self.samples..][..self.samples]
     }
@@ -88,6 +91,22 @@ impl Profiles {
     /// The number of missing values.
     pub fn missing(&self) -> usize {
         self.values.iter().filter(|value| value.is_nan()).count()
+    }
+
+    /// Every row, in the order of their names.
+    pub fn rows_by_name(&self) -> Vec<usize> {
+        let mut rows: Vec<usize> = (0..self.len()).collect();
+        rows.sort_by_key(|&row| &self.names[row]);
+        rows
+    }
+
+    /// A copy in which each row has mean 0 and variance 1, and missing values are 0; and the scale of each row.
+    pub fn standardised(&self) -> (Self, Vec<Scale>) {
+        let scales: Vec<Scale> = self.rows().map(Scale::of).collect();
+        let standard = |row: usize, sample: usize| {
+            Some(scales[row].standardise(self.row(row)[sample])).filter(|value| !value.is_nan())
+        };
+        (Self::from_fn(self.names.clone(), self.samples, |row, sample| standard(row, sample).unwrap_or(0.0)), scales)
     }
 
     /// A copy with the given rows and samples, in the given order.

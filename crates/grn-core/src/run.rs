@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use rand::SeedableRng;
+use rand::{RngExt, SeedableRng};
 use sha2::{Digest, Sha256};
 
 use crate::FitError;
@@ -27,11 +27,27 @@ pub trait Observer: Send + Sync {
 pub struct Run {
     seed: u64,
     observer: Arc<dyn Observer>,
+    is_part: bool,
 }
 
 struct Silent;
 
 impl Observer for Silent {}
+
+struct Part {
+    name: String,
+    whole: Arc<dyn Observer>,
+}
+
+impl Observer for Part {
+    fn progress(&self, stage: &str, done: usize, total: usize) {
+        self.whole.progress(&format!("{}: {stage}", self.name), done, total);
+    }
+
+    fn interrupted(&self) -> bool {
+        self.whole.interrupted()
+    }
+}
 
 impl Run {
     /// A run that nobody watches.
@@ -41,7 +57,19 @@ impl Run {
 
     /// A run that reports to `observer`.
     pub fn observed(seed: u64, observer: Arc<dyn Observer>) -> Self {
-        Self { seed, observer }
+        Self { seed, observer, is_part: false }
+    }
+
+    /// The run of a fit within this one, such as a fold. It has a seed of its own, and keeps its notices to itself.
+    #[must_use]
+    pub fn part(&self, task: &str, index: usize) -> Self {
+        let observer = Arc::new(Part { name: format!("{task} {}", index + 1), whole: self.observer.clone() });
+        Self { seed: self.stream(task, index).random(), observer, is_part: true }
+    }
+
+    /// Whether only the edges and the predictor are wanted, so that further tables can be spared.
+    pub fn is_part(&self) -> bool {
+        self.is_part
     }
 
     /// The random stream of one task, such as `("restart", 3)`. It depends on the seed and this key alone, so the

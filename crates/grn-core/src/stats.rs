@@ -22,11 +22,13 @@ impl Scale {
     }
 
     /// From the data's units to standard units.
+    #[inline]
     pub fn standardise(&self, value: f64) -> f64 {
         (value - self.mean) / self.sd
     }
 
     /// From standard units to the data's.
+    #[inline]
     pub fn restore(&self, value: f64) -> f64 {
         self.mean + self.sd * value
     }
@@ -43,6 +45,13 @@ pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
     let mut sorted: Vec<f64> = values.into_iter().filter(|value| !value.is_nan()).collect();
     sorted.sort_unstable_by(f64::total_cmp);
     if sorted.is_empty() { f64::NAN } else { sorted[(sorted.len() - 1) / 2].midpoint(sorted[sorted.len() / 2]) }
+}
+
+/// The mean of some values and their sample standard deviation, which one value does not have.
+pub fn mean_and_sd(values: &[f64]) -> (f64, Option<f64>) {
+    let mean = values.iter().sum::<f64>() / values.len() as f64;
+    let scatter: f64 = values.iter().map(|value| (value - mean).powi(2)).sum();
+    (mean, (values.len() > 1).then(|| (scatter / (values.len() - 1) as f64).sqrt()))
 }
 
 /// The log density of a normal distribution at a distance `error` from its mean.

@@ -1,6 +1,6 @@
 use std::cmp::Ordering;
 
-use crate::{Annotation, Dataset, Series};
+use crate::{Annotation, Dataset, Pathway, Profiles, Series};
 
 /// An independent piece of a data set: what a fold holds out, or a bootstrap draws.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,8 +33,14 @@ impl Dataset {
         units
     }
 
-    /// A copy with the given genes and units, in the given order. A unit may repeat.
-    pub fn subset(&self, genes: &[usize], units: &[Unit]) -> Self {
+    /// A copy with every gene, and the given units in the given order. A unit may repeat.
+    pub fn with_units(&self, units: &[Unit]) -> Self {
+        let all = |rows: &Profiles| (0..rows.len()).collect::<Vec<_>>();
+        self.subset(&all(&self.expression), &all(&self.extra_regulators), units)
+    }
+
+    /// A copy with the given genes, extra regulators and units, in the given order.
+    pub fn subset(&self, genes: &[usize], extra: &[usize], units: &[Unit]) -> Self {
         let (mut samples, mut series) = (Vec::new(), Vec::new());
         for unit in units {
             let first = samples.len();
@@ -43,8 +49,8 @@ impl Dataset {
                 series.push(Series { samples: (first..samples.len()).collect(), ..self.series[index].clone() });
             }
         }
-        let mut new_index = vec![None; self.expression.len()];
-        for (new, &old) in genes.iter().enumerate() {
+        let mut new_index = vec![None; self.expression.len() + self.extra_regulators.len()];
+        for (new, old) in genes.iter().copied().chain(extra.iter().map(|row| self.expression.len() + row)).enumerate() {
             new_index[old] = Some(new);
         }
         let renumber = |old: &[usize]| {
@@ -64,6 +70,12 @@ impl Dataset {
                 .collect(),
             inputs: self.inputs.select_samples(&samples),
             regulators: self.regulators.as_deref().map(renumber),
+            extra_regulators: self.extra_regulators.select(extra, &samples),
+            pathways: self
+                .pathways
+                .iter()
+                .map(|pathway| Pathway { members: renumber(&pathway.members), ..pathway.clone() })
+                .collect(),
         }
     }
 

@@ -11,6 +11,15 @@ pub fn thousands(number: usize) -> String {
     if number < 1000 { number.to_string() } else { format!("{},{:03}", thousands(number / 1000), number % 1000) }
 }
 
+/// A number rounded to at least this many significant digits.
+pub fn significant(value: f64, digits: i32) -> String {
+    if value != 0.0 && !(1e-4..1e9).contains(&value.abs()) {
+        return format!("{value:.0$e}", digits as usize - 1);
+    }
+    let decimals = if value == 0.0 { 0 } else { digits - 1 - value.abs().log10().floor() as i32 };
+    format!("{value:.0$}", decimals.max(0) as usize)
+}
+
 /// The first few names, and how many more there are.
 pub fn examples(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     const SHOWN: usize = 8;

@@ -31,7 +31,7 @@ impl Args {
         let entry = self.data.entry()?;
         let folder = Engine::job_folder(&self.out)?;
         let input = engine.load(&entry, seed, None)?;
-        let (fitted, record) = engine.fit(Job { input: &input, learner: &learner, seed, label: None })?;
+        let (fitted, record) = engine.fit(Job { input: &input, learner: &learner, seed, folds: 0, label: None })?;
         engine.save(&fitted, &record, folder)?;
         console::print(summary::job(&input, learner.kind, &fitted, &self.out))
     }

@@ -35,21 +35,28 @@ impl Args {
         let input = engine.load(&entry, 0, Some(&preparation.genes))?;
         let run = Run::observed(0, engine.observer.clone());
         let failed = Error::during(format!("cannot predict {} with {}", input.origin, self.model.display()));
-        let Predicted { data, prediction } =
+        let Predicted { data, prediction, accuracy } =
             Predicted::new(&preparation, &*predictor, input.data(), &run).map_err(failed)?;
 
         let samples = || prediction.samples.iter().map(|&sample| &data.samples[sample]);
         folder.write(PREDICTED, |out| write::matrix(out, &prediction.mean, samples()))?;
         folder.write(LOG_DENSITY, |out| write::matrix(out, &prediction.log_density, samples()))?;
-        folder.commit(
-            &json!({ "version": VERSION, "kind": kind, "task": predictor.task(), "inputs": input.checksums }),
-        )?;
+        let scores = (accuracy.values > 0).then(|| json!({ "values": accuracy.values, "r2": accuracy.r_squared(), "log_density": accuracy.mean_log_density() }));
+        folder.commit(&json!({ "version": VERSION, "kind": kind, "task": predictor.task(), "inputs": input.checksums, "accuracy": scores }))?;
+        let scores = scores.map_or(String::new(), |_| {
+            format!(
+                "\n  R^2 {:.3} and log density {:.3} per value, over {}",
+                accuracy.r_squared(),
+                accuracy.mean_log_density(),
+                count(accuracy.values, "measured value")
+            )
+        });
         let how = match predictor.task() {
             Task::Forecast => "each from the earlier time points of its series; the first of a series has no forecast",
             Task::FromRegulators => "each from its own regulators",
         };
         console::print(format!(
-            "Read {}\n  {}\nPredicted {} in {}, {how}\nFiles are in {}",
+            "Read {}\n  {}\nPredicted {} in {}, {how}{scores}\nFiles are in {}",
             input.origin,
             input.data().describe(),
             count(prediction.mean.len(), "gene"),

@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use grn_core::Table;
 use grn_io::config::{Config, ConfigFile, Override};
-use grn_io::write::{self, Folder};
+use grn_io::write::Folder;
 
 use crate::engine::{Engine, Job, VERSION};
 use crate::{Error, Result, console, summary};
@@ -46,7 +46,13 @@ impl Args {
                 let path = out.join(&input.entry.name).join(&learner.name);
                 let (job_folder, label) =
                     (Engine::job_folder(&path)?, format!("{}/{}", input.entry.name, learner.name));
-                let (fitted, record) = engine.fit(Job { input, learner, seed, label: Some(&label) })?;
+                let (fitted, record) = engine.fit(Job {
+                    input,
+                    learner,
+                    seed,
+                    folds: config.evaluate.folds.unwrap_or(0),
+                    label: Some(&label),
+                })?;
                 engine.save(&fitted, &record, job_folder)?;
                 console::print(summary::job(input, &learner.name, &fitted, &path) + "\n")?;
                 rows.push((&input.entry.name, &learner.name, record));
@@ -58,7 +64,26 @@ impl Args {
             .text("stop", rows.iter().map(|row| row.2.stop))
             .numbers("selected", rows.iter().map(|row| row.2.selected as f64))
             .numbers("seconds", rows.iter().map(|row| row.2.cost.seconds));
-        folder.write("summary.tsv", |out| write::table(out, &table))?;
+        folder.write_table(&table)?;
+        let entrants: Vec<_> = rows
+            .iter()
+            .map(|row| crate::engine::comparison::Entrant {
+                dataset: row.0.clone(),
+                learner: row.1.clone(),
+                records: vec![row.2.clone()],
+            })
+            .collect();
+        folder.write_table(&crate::engine::comparison::differences(&entrants))?;
+        for row in &rows {
+            if let Some(h) = &row.2.held_out {
+                console::print(format!(
+                    "{}: held-out density gain {:.4}, R^2 {:.4}",
+                    row.1,
+                    h.total().density_gain(),
+                    h.total().r_squared()
+                ))?;
+            }
+        }
         folder.commit(&serde_json::json!({ "version": VERSION }))?;
         console::print(format!("The summary is in {}", out.join("summary.tsv").display()))
     }

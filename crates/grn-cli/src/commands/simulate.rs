@@ -29,13 +29,17 @@ impl Args {
     pub fn run(self, seed: u64) -> Result<()> {
         let settings = super::settings(&self.set)?;
         let mut folder = Folder::open(&self.out, "simulate.json", &["expression.tsv", "gold.tsv"])?;
-        let Simulation { data, edges } = (Model::named(&self.model)?.simulate)(settings.clone(), &Run::new(seed))?;
+        let Simulation { data, edges, modules } =
+            (Model::named(&self.model)?.simulate)(settings.clone(), &Run::new(seed))?;
         write::dataset_files(&mut folder, &data)?;
         let gold = Table::new("gold")
             .text("regulator", edges.iter().map(|edge| data.regulator_name(edge.0)))
             .text("target", edges.iter().map(|edge| &data.genes()[edge.1]))
             .text("sign", edges.iter().map(|edge| edge.2.symbol()));
-        folder.write("gold.tsv", |out| write::table(out, &gold))?;
+        folder.write_table(&gold)?;
+        for table in write::module_tables(&modules, &data).into_iter().take(2).filter(|table| table.rows() > 0) {
+            folder.write_table(&Table { name: format!("true_{}", table.name), ..table })?;
+        }
         let files = folder.staged().join(", ");
         folder.commit(&json!({ "version": VERSION, "model": self.model, "settings": settings, "seed": seed }))?;
         console::print(format!(

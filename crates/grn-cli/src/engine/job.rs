@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use super::meter::{Cost, measure};
 use super::recorder::Recorder;
-use super::{Engine, Input, VERSION};
+use super::{Engine, HeldOut, Input, VERSION};
 use crate::{Error, Result};
 
 /// The name of the record in a job's folder.
@@ -26,6 +26,8 @@ pub struct Job<'a> {
     pub learner: &'a LearnerEntry,
     /// The seed.
     pub seed: u64,
+    /// The folds of cross-validation; 0 for none.
+    pub folds: usize,
     /// What its notices and progress are marked with, where several jobs run.
     pub label: Option<&'a str>,
 }
@@ -68,6 +70,8 @@ pub struct JobRecord {
     pub edges: usize,
     /// The number of those that are selected.
     pub selected: usize,
+    /// The result of cross-validation.
+    pub held_out: Option<HeldOut>,
     /// What preparation and fit took.
     #[serde(flatten)]
     pub cost: Cost,
@@ -97,12 +101,15 @@ impl Engine {
 
     /// Fits a job.
     pub fn fit(&self, job: Job) -> Result<(Fitted, JobRecord)> {
-        let Job { input, learner, seed, label } = job;
+        let Job { input, learner, seed, folds, label } = job;
         let recorder = Recorder::new(label, &self.observer);
         let run = Run::observed(seed, recorder.clone());
         let (fitted, cost) =
             measure(|| Fitted::new(input.data(), &input.entry.prepare, &*learner.configured.learner, &run));
-        let fitted = fitted.map_err(Error::during(format!("{}: cannot fit `{}`", input.origin, learner.name)))?;
+        let failed = Error::during(format!("{}: cannot fit `{}`", input.origin, learner.name));
+        let fitted = fitted.map_err(&failed)?;
+        let task = fitted.fit.predictor.as_ref().map(|predictor| predictor.task()).filter(|_| folds > 0);
+        let held_out = task.map(|task| HeldOut::new(job, task, &run)).transpose().map_err(failed)?.flatten();
         tracing::debug!("fitted {} in {:.3} s", learner.name, cost.seconds);
         let Fit { edges, stop, findings, .. } = &fitted.fit;
         if edges.ranked.len() < edges.scored {
@@ -125,6 +132,7 @@ impl Engine {
             findings: findings.clone(),
             edges: edges.scored,
             selected: edges.selected(),
+            held_out,
             cost,
         };
         Ok((fitted, record))

@@ -1,5 +1,7 @@
 //! Loads data sets, fits learners to them, and writes the results. It prints nothing: an [`Observer`] hears the news.
 
+pub mod comparison;
+mod evaluate;
 mod input;
 mod job;
 mod meter;
@@ -8,6 +10,7 @@ mod recorder;
 
 use std::sync::Arc;
 
+pub use evaluate::HeldOut;
 use grn_core::{Observer, Registry};
 pub use input::Input;
 pub use job::{Fitted, Job, JobRecord};

@@ -1,5 +1,7 @@
+use grn_core::held_out::Accuracy;
 use grn_core::prepare::Preparation;
-use grn_core::{Dataset, FitError, Prediction, Predictor, Run};
+use grn_core::text::{count, examples};
+use grn_core::{Dataset, FitError, Prediction, Predictor, Run, Task};
 
 /// A prediction beside the values that were measured.
 pub struct Predicted {
@@ -7,6 +9,8 @@ pub struct Predicted {
     pub data: Dataset,
     /// The prediction.
     pub prediction: Prediction,
+    /// How close it came. Regulators do not count where they are what it predicts from, unless all genes are.
+    pub accuracy: Accuracy,
 }
 
 impl Predicted {
@@ -18,12 +22,42 @@ impl Predicted {
         run: &Run,
     ) -> Result<Self, FitError> {
         let data = preparation.apply(data, run)?;
+        if preparation.scales.len() != data.genes().len() {
+            return Err(FitError::DamagedModel("its genes do not match their scales".into()));
+        }
         let prediction = predictor.predict(&data)?;
+        check_regulators(&predictor.regulators().unwrap_or_default(), &data, run)?;
         if prediction.mean.len() != data.genes().len()
             || !prediction.mean.values().iter().all(|value| value.is_finite())
         {
             return Err(FitError::Numerical("the model gives predictions that are not finite".into()));
         }
-        Ok(Self { data, prediction })
+        let given = data
+            .regulators
+            .as_deref()
+            .filter(|listed| predictor.task() == Task::FromRegulators && listed.len() < data.genes().len());
+        let scored =
+            (0..data.genes().len()).filter(|gene| given.is_none_or(|given| given.binary_search(gene).is_err()));
+        Ok(Self { accuracy: Accuracy::of(&prediction, &data, &preparation.scales, scored), data, prediction })
     }
+}
+
+fn check_regulators(used: &[usize], data: &Dataset, run: &Run) -> Result<(), FitError> {
+    let is_absent = |regulator: &usize| data.regulator_values(*regulator).iter().all(|value| value.is_nan());
+    let absent: Vec<&str> =
+        used.iter().copied().filter(is_absent).map(|regulator| data.regulator_name(regulator)).collect();
+    if absent.is_empty() {
+        return Ok(());
+    }
+    let lack = format!(
+        "the data lack {} of the {} that the model uses: {}",
+        absent.len(),
+        count(used.len(), "regulator"),
+        examples(&absent)
+    );
+    if absent.len() == used.len() {
+        return Err(FitError::Unsuitable(lack));
+    }
+    run.notice(lack);
+    Ok(())
 }

@@ -35,6 +35,10 @@ pub struct DatasetConfig {
     pub samples: Option<PathBuf>,
     /// A list of the genes that may regulate. Without it, all may.
     pub regulators: Option<PathBuf>,
+    /// A second matrix on the same samples, such as copy number, all of whose rows are regulators.
+    pub extra_regulators: Option<PathBuf>,
+    /// Gene sets in GMT format.
+    pub pathways: Option<PathBuf>,
     /// Columns of the sheet or the table that are known inputs, such as a dose.
     pub inputs: Many<String>,
     /// Where a table has its genes.
@@ -123,6 +127,10 @@ impl DatasetConfig {
     }
 
     fn files(&mut self) -> impl Iterator<Item = &mut PathBuf> {
-        self.expression.0.iter_mut().chain([&mut self.samples, &mut self.regulators].into_iter().flatten())
+        self.expression.0.iter_mut().chain(
+            [&mut self.samples, &mut self.regulators, &mut self.extra_regulators, &mut self.pathways]
+                .into_iter()
+                .flatten(),
+        )
     }
 }

@@ -27,6 +27,16 @@ pub struct Config {
     pub datasets: Vec<DatasetEntry>,
     /// The learners.
     pub learners: Vec<LearnerEntry>,
+    /// How the learners are tested.
+    pub evaluate: Evaluate,
+}
+
+/// How the learners are tested.
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Evaluate {
+    /// The folds of cross-validation, each of whole series or samples; 0 turns it off.
+    pub folds: Option<usize>,
 }
 
 /// One `[[learner]]`, ready to fit.
@@ -49,11 +59,13 @@ struct Outline {
     dataset: Vec<Settings>,
     /// The learners.
     learner: Vec<Settings>,
+    /// How the learners are tested.
+    evaluate: Settings,
 }
 
 impl Default for Outline {
     fn default() -> Self {
-        Self { seed: DEFAULT_SEED, dataset: Vec::new(), learner: Vec::new() }
+        Self { seed: DEFAULT_SEED, dataset: Vec::new(), learner: Vec::new(), evaluate: Settings::new() }
     }
 }
 
@@ -66,7 +78,11 @@ impl Config {
             section("dataset", outline.dataset, |table| DatasetEntry::new(table, folder), |entry| &entry.name)?;
         let learners =
             section("learner", outline.learner, |table| LearnerEntry::new(table, registry), |entry| &entry.name)?;
-        Ok(Self { seed: outline.seed, datasets, learners })
+        let evaluate: Evaluate = settings::parse(outline.evaluate).map_err(|error| error.inside("evaluate"))?;
+        if evaluate.folds == Some(1) {
+            return Err(SettingError::new("evaluate.folds", "must be at least 2, or 0 for none"));
+        }
+        Ok(Self { seed: outline.seed, datasets, learners, evaluate })
     }
 }
 

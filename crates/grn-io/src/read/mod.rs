@@ -5,7 +5,9 @@
 
 mod combine;
 mod design;
+mod extra;
 mod genes;
+mod gmt;
 mod grid;
 mod header;
 mod layout;
@@ -87,7 +89,21 @@ pub fn dataset(config: &DatasetConfig, known_genes: Option<&[String]>) -> Result
         parts.push(matrix.into_dataset(&clues, &mut notices)?);
     }
     let mut data = combine::combine(parts, &config.expression, &mut notices)?;
-    data.regulators = regulators.map(|list| list.find(data.genes(), "regulator", &mut notices)).transpose()?;
+    if let Some(path) = &config.extra_regulators {
+        let sheet = Sheet::of_names(&data.samples);
+        let mut extra = matrix(path, &Clues { config: &DatasetConfig::default(), sheet: Some(&sheet), genes: None })?;
+        extra.tidy_genes(config.repeated);
+        data.extra_regulators = extra::join(extra, &data, &mut notices)?;
+    }
+    if let Some(list) = regulators {
+        let mut found =
+            list.find(&[data.genes(), data.extra_regulators.names()].concat(), "regulator", &mut notices)?;
+        found.retain(|&row| row < data.genes().len());
+        data.regulators = Some(found);
+    }
+    if let Some(path) = &config.pathways {
+        data.pathways = gmt::read(rows(path)?, &data, &mut notices)?;
+    }
     Ok(Loaded { data, files, notices })
 }
 

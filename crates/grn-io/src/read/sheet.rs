@@ -116,6 +116,11 @@ impl Sheet {
         Ok(Self { columns: self.columns.iter().map(pick).collect(), lines, ..Self::empty(&self.path, self.decimal) })
     }
 
+    /// A sheet that only names samples.
+    pub fn of_names(samples: &[String]) -> Self {
+        Self { columns: vec![Annotation { name: "sample".into(), labels: samples.to_vec() }], ..Self::default() }
+    }
+
     /// A sheet that says nothing.
     pub fn empty(path: &Path, decimal: Decimal) -> Self {
         Self { path: path.into(), decimal, ..Self::default() }

@@ -76,6 +76,11 @@ impl Folder {
         written.map_err(Error::cannot("write", &path))
     }
 
+    /// Stages a table as `<name>.tsv`.
+    pub fn write_table(&mut self, table: &grn_core::Table) -> Result<()> {
+        self.write(&format!("{}.tsv", table.name), |out| super::tsv::table(out, table))
+    }
+
     /// The names of the staged files.
     pub fn staged(&self) -> &[String] {
         &self.staged

@@ -31,9 +31,9 @@ impl JobResult<'_> {
         folder.write(MODEL_FILE, |out| self.write_model(out))?;
         let typed = fit.trajectories.as_ref().map(|hidden| trajectories(hidden, data));
         for table in typed.iter().chain(&fit.tables) {
-            folder.write(&format!("{}.tsv", table.name), |out| tsv::table(out, table))?;
+            folder.write_table(table)?;
         }
-        Ok(())
+        fit.modules.as_ref().map_or(Ok(()), |modules| super::modules::write(folder, modules, data))
     }
 
     fn write_model(&self, out: &mut dyn Write) -> std::io::Result<()> {

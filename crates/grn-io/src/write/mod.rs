@@ -2,8 +2,10 @@
 
 mod folder;
 mod job;
+mod modules;
 mod tsv;
 
 pub use folder::Folder;
 pub use job::JobResult;
-pub use tsv::{dataset_files, edges, matrix, table};
+pub use modules::tables as module_tables;
+pub use tsv::{dataset_files, matrix};

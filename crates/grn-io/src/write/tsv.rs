@@ -44,7 +44,18 @@ pub fn edges(out: &mut dyn Write, edges: &Edges, data: &Dataset) -> io::Result<(
     })
 }
 
-/// Stages a data set as files that grn reads back: `expression.tsv`, and `regulators.txt` if there is a list.
+/// Writes a GMT from names, descriptions and members.
+pub(super) fn gene_sets(out: &mut dyn Write, sets: &[(&str, &str, &[usize])], data: &Dataset) -> io::Result<()> {
+    write_rows(out, [], sets.len(), |line, row| {
+        let (name, description, members) = sets[row];
+        [name, description]
+            .into_iter()
+            .chain(members.iter().map(|&member| data.regulator_name(member)))
+            .for_each(|cell| line.text(cell));
+    })
+}
+
+/// Stages a data set as files that grn reads back: `expression.tsv`, and any `regulators.txt` and `pathways.gmt`.
 /// Time series get one row for each sample, so that they need no sheet.
 pub fn dataset_files(folder: &mut Folder, data: &Dataset) -> Result<()> {
     folder.write("expression.tsv", |out| {
@@ -64,6 +75,14 @@ pub fn dataset_files(folder: &mut Folder, data: &Dataset) -> Result<()> {
             data.inputs.rows().chain(data.expression.rows()).for_each(|values| line.number(values[sample]));
         })
     })?;
+    if !data.pathways.is_empty() {
+        let sets: Vec<_> = data
+            .pathways
+            .iter()
+            .map(|set| (set.name.as_str(), set.description.as_str(), set.members.as_slice()))
+            .collect();
+        folder.write("pathways.gmt", |out| gene_sets(out, &sets, data))?;
+    }
     if let Some(regulators) = &data.regulators {
         folder.write("regulators.txt", |out| {
             write_rows(out, [], regulators.len(), |line, row| line.text(data.regulator_name(regulators[row])))

@@ -1,17 +1,19 @@
 //! Data sets with a known network, for tests, benchmarks and first steps.
 
+mod modules;
 mod state_space;
 
 use grn_core::settings::{self, Settings};
 use grn_core::text::unknown;
-use grn_core::{Dataset, Run, SettingError, Sign};
+use grn_core::{Dataset, Module, Run, SettingError, Sign};
 use schemars::{JsonSchema, Schema};
 use serde::de::DeserializeOwned;
 
+pub use modules::Modules;
 pub use state_space::StateSpace;
 
 /// Every simulator.
-pub const MODELS: &[Model] = &[Model::of::<StateSpace>()];
+pub const MODELS: &[Model] = &[Model::of::<StateSpace>(), Model::of::<Modules>()];
 
 /// A simulated data set with the truth behind it.
 pub struct Simulation {
@@ -19,6 +21,14 @@ pub struct Simulation {
     pub data: Dataset,
     /// The true edges as (regulator, target, sign), without self-edges.
     pub edges: Vec<(usize, usize, Sign)>,
+    /// The true modules, if there are any.
+    pub modules: Vec<Module>,
+}
+
+impl Simulation {
+    fn new(data: Dataset, edges: Vec<(usize, usize, Sign)>) -> Self {
+        Self { data, edges, modules: Vec::new() }
+    }
 }
 
 /// The settings of a simulator. Doc comments are shown to users.

@@ -76,7 +76,7 @@ impl Simulator for StateSpace {
             }
         }
         let edges = network.direct.iter().map(|&(regulator, target, weight)| (regulator, target, Sign::of(weight)));
-        Ok(Simulation { data: Dataset::even_series(expression, &vec![self.times; self.series]), edges: edges.collect() })
+        Ok(Simulation::new(Dataset::even_series(expression, &vec![self.times; self.series]), edges.collect()))
     }
 }
 
@@ -127,7 +127,8 @@ impl Network {
             let drive = (levels[driver] / (1.0 + settings.strength)).tanh();
             *factor = settings.persistence * *factor + settings.feedback * drive + renewal * normal(stream);
         }
-        let shared = |gene: usize| self.emission[gene * factors.len()..].iter().zip(&*factors).map(|(c, x)| c * x).sum::<f64>();
+        let shared =
+            |gene: usize| self.emission[gene * factors.len()..].iter().zip(&*factors).map(|(c, x)| c * x).sum::<f64>();
         let mut next: Vec<f64> = (0..levels.len()).map(|gene| shared(gene) + normal(stream)).collect();
         self.direct.iter().for_each(|&(regulator, target, weight)| next[target] += weight * levels[regulator]);
         *levels = next;

@@ -1,0 +1,79 @@
+//! The files that describe modules and their trees.
+
+use std::io::{self, Write};
+
+use grn_core::text::count;
+use grn_core::{Dataset, Module, Table};
+
+use super::{Folder, tsv};
+use crate::Result;
+
+pub(super) fn write(folder: &mut Folder, modules: &[Module], data: &Dataset) -> Result<()> {
+    for table in tables(modules, data) {
+        folder.write_table(&table)?;
+    }
+    let sets: Vec<_> = modules.iter().map(|module| (module.name.as_str(), "module", module.genes.as_slice())).collect();
+    folder.write("modules.gmt", |out| tsv::gene_sets(out, &sets, data))?;
+    folder.write("rules.txt", |out| {
+        modules.iter().try_for_each(|module| {
+            writeln!(out, "{}: {}", module.name, count(module.genes.len(), "gene"))?;
+            rules(out, module, 1, data)?;
+            writeln!(out)
+        })
+    })
+}
+
+/// `modules`, `splits`, `leaves`, and `sample_leaves`.
+pub fn tables(modules: &[Module], data: &Dataset) -> [Table; 4] {
+    let members = || modules.iter().flat_map(|module| module.genes.iter().map(move |&gene| (module, gene)));
+    let nodes = || modules.iter().flat_map(|module| module.nodes.iter().map(move |node| (module, node)));
+    let splits = || nodes().filter_map(|(module, node)| Some((module, node, node.split.as_ref()?)));
+    let conditions = || {
+        splits().flat_map(|(module, node, split)| {
+            split.conditions.iter().map(move |condition| (module, node, split, condition))
+        })
+    };
+    let leaves = || nodes().filter(|(_, node)| node.split.is_none());
+    let placed = || leaves().flat_map(|(module, leaf)| leaf.samples.iter().map(move |&sample| (module, leaf, sample)));
+    [
+        Table::new("modules")
+            .text("gene", members().map(|row| &data.genes()[row.1]))
+            .text("module", members().map(|row| &row.0.name)),
+        Table::new("splits")
+            .text("module", conditions().map(|row| &row.0.name))
+            .numbers("node", conditions().map(|row| row.1.number as f64))
+            .text("pathway", conditions().map(|row| row.2.pathway.map_or("", |pathway| &data.pathways[pathway].name)))
+            .text("regulator", conditions().map(|row| data.regulator_name(row.3.regulator)))
+            .text("op", conditions().map(|row| row.3.op()))
+            .numbers("threshold", conditions().map(|row| row.3.threshold))
+            .numbers("gain", conditions().map(|row| row.2.gain)),
+        Table::new("leaves")
+            .text("module", leaves().map(|row| &row.0.name))
+            .numbers("node", leaves().map(|row| row.1.number as f64))
+            .numbers("samples", leaves().map(|row| row.1.samples.len() as f64))
+            .numbers("mean", leaves().map(|row| row.1.mean))
+            .numbers("sd", leaves().map(|row| row.1.sd)),
+        Table::new("sample_leaves")
+            .text("module", placed().map(|row| &row.0.name))
+            .numbers("node", placed().map(|row| row.1.number as f64))
+            .text("sample", placed().map(|row| &data.samples[row.2])),
+    ]
+}
+
+fn rules(out: &mut dyn Write, module: &Module, number: usize, data: &Dataset) -> io::Result<()> {
+    let Some(node) = module.node(number) else { return Ok(()) };
+    let indent = "  ".repeat(1 + number.ilog2() as usize);
+    let Some(split) = &node.split else {
+        return writeln!(
+            out,
+            "{indent}level {:+.2} (sd {:.2}) in {}",
+            node.mean,
+            node.sd,
+            count(node.samples.len(), "sample")
+        );
+    };
+    writeln!(out, "{indent}if {}", split.describe(data))?;
+    rules(out, module, 2 * number + 1, data)?;
+    writeln!(out, "{indent}else")?;
+    rules(out, module, 2 * number, data)
+}

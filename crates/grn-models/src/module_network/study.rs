@@ -1,0 +1,145 @@
+//! Do pathways explain modules better than random sets of regulators would?
+//!
+//! A set's merit is the net gain of the best root split within it, a single condition or a disjunction, summed over
+//! modules. Its controls have as many regulators, each of about the same variance as one of the set's.
+
+use std::collections::BTreeMap;
+
+use grn_core::{FitError, Run, Stream, Table};
+use rand::RngExt;
+use rayon::prelude::*;
+
+use super::result::Outcome;
+use super::scan::{Node, Ray};
+use super::split::{disjunctions, keep_best};
+
+/// A control gene is drawn from this many places around its model, in order of variance.
+const NEIGHBOURS: usize = 40;
+
+/// What one set, or one class of sets, achieved.
+#[derive(Clone, Default)]
+struct Tally {
+    regulators: usize,
+    splits: usize,
+    gain: f64,
+    /// The merit of the real set, then of each control; empty without controls.
+    merits: Vec<f64>,
+}
+
+impl Outcome<'_> {
+    /// The tables `pathways` and `pathway_classes`. A class is the description column of the GMT.
+    pub fn study(&self, run: &Run) -> Result<Vec<Table>, FitError> {
+        let pathways = &self.data.pathways;
+        let mut sets: Vec<Tally> = self
+            .candidates
+            .pathways
+            .iter()
+            .map(|members| Tally { regulators: members.len(), ..Tally::default() })
+            .collect();
+        for split in self.modules.iter().flat_map(|module| module.tree.splits()) {
+            if let Some(pathway) = split.pathway {
+                sets[pathway].splits += 1;
+                sets[pathway].gain += split.gain;
+            }
+        }
+        if self.config.controls > 0 {
+            sets.iter_mut().zip(self.merits(run)?).for_each(|(set, merits)| set.merits = merits);
+        }
+        let mut classes: BTreeMap<&str, (usize, Tally)> = BTreeMap::new();
+        for (pathway, set) in pathways.iter().zip(&sets) {
+            let (count, class) = classes.entry(&pathway.description).or_default();
+            *count += 1;
+            (class.regulators, class.splits, class.gain) =
+                (class.regulators + set.regulators, class.splits + set.splits, class.gain + set.gain);
+            class.merits.resize(set.merits.len(), 0.0);
+            class.merits.iter_mut().zip(&set.merits).for_each(|(total, merit)| *total += merit);
+        }
+        let by_set = Table::new("pathways")
+            .text("pathway", pathways.iter().map(|pathway| &pathway.name))
+            .text("class", pathways.iter().map(|pathway| &pathway.description));
+        let by_class = Table::new("pathway_classes")
+            .text("class", classes.keys())
+            .numbers("sets", classes.values().map(|class| class.0 as f64));
+        Ok(vec![
+            self.columns(by_set, sets.iter().collect()),
+            self.columns(by_class, classes.values().map(|class| &class.1).collect()),
+        ])
+    }
+
+    fn columns(&self, table: Table, rows: Vec<&Tally>) -> Table {
+        let column = |cell: fn(&Tally) -> f64| rows.iter().map(move |row| cell(row));
+        let table = table
+            .numbers("regulators", column(|row| row.regulators as f64))
+            .numbers("splits", column(|row| row.splits as f64))
+            .numbers("gain", column(|row| row.gain));
+        if self.config.controls == 0 {
+            return table;
+        }
+        table
+            .numbers("merit", column(|row| row.merits[0]))
+            .numbers("random_merit", column(|row| row.merits[1..].iter().sum::<f64>() / (row.merits.len() - 1) as f64))
+            .numbers(
+                "p",
+                column(|row| {
+                    row.merits.iter().filter(|&&merit| merit >= row.merits[0]).count() as f64 / row.merits.len() as f64
+                }),
+            )
+    }
+
+    /// For each pathway, its own merit and those of its controls.
+    fn merits(&self, run: &Run) -> Result<Vec<Vec<f64>>, FitError> {
+        let candidates = self.candidates;
+        let mut by_variance = candidates.regulators.clone();
+        by_variance.sort_by(|&a, &b| candidates.rows[a].sd.total_cmp(&candidates.rows[b].sd));
+        let samples: Vec<usize> = (0..candidates.samples).collect();
+        let root =
+            |module: usize| Node::new(candidates, &self.modules[module].evidence, &samples, self.config.min_leaf);
+        let singles = |module: usize| {
+            let mut node = root(module);
+            (0..candidates.rows.len())
+                .map(|row| if candidates.rows[row].order.is_empty() { None } else { node.rays(row)[0] })
+                .collect()
+        };
+        let singles: Vec<Vec<Option<Ray>>> = (0..self.modules.len()).into_par_iter().map(singles).collect();
+        let merit = |members: &Vec<usize>| {
+            (0..self.modules.len()).map(|module| self.best_net_gain(&mut root(module), members, &singles[module])).sum()
+        };
+        let mut merits = Vec::new();
+        for (index, members) in candidates.pathways.iter().enumerate() {
+            run.progress("random control sets", index, candidates.pathways.len())?;
+            let mut stream = run.stream("controls", index);
+            let places: Vec<usize> =
+                (0..by_variance.len()).filter(|&place| members.contains(&by_variance[place])).collect();
+            let controls = (0..self.config.controls).map(|_| matched_set(&places, &by_variance, &mut stream));
+            let sets: Vec<Vec<usize>> = std::iter::once(members.clone()).chain(controls).collect();
+            merits.push(sets.par_iter().map(merit).collect());
+        }
+        Ok(merits)
+    }
+
+    /// The user's weights play no part: they would favour the real set.
+    fn best_net_gain(&self, node: &mut Node, members: &[usize], singles: &[Option<Ray>]) -> f64 {
+        let mut seeds: Vec<Ray> = members.iter().filter_map(|&member| singles[member]).collect();
+        keep_best(&mut seeds, usize::MAX, |ray| ray.gain);
+        let single = seeds.first().map(|ray| ray.gain - self.candidates.single_charge());
+        let rules = disjunctions(node, &seeds, self.config.max_disjuncts, 2);
+        let nets = rules
+            .iter()
+            .map(|rule| rule.gain - self.candidates.disjunction_charge(members.len(), rule.conditions.len()));
+        nets.chain(single).fold(0.0, f64::max)
+    }
+}
+
+/// Draws distinct regulators, one near each of `places`.
+fn matched_set(places: &[usize], by_variance: &[usize], stream: &mut Stream) -> Vec<usize> {
+    let mut set = Vec::new();
+    for &place in places {
+        // The window widens with each miss, so that even a set of most regulators can be filled.
+        let mut draws = (NEIGHBOURS / 2..).map(|reach| {
+            by_variance[stream.random_range(place.saturating_sub(reach)..by_variance.len().min(place + reach + 1))]
+        });
+        let fresh = draws.find(|regulator| !set.contains(regulator));
+        set.extend(fresh);
+    }
+    set
+}
