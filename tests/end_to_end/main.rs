@@ -1,9 +1,14 @@
 //! Tests of the `grn` binary, as users run it. Those that need real data are ignored by default.
 
 mod beal;
+mod compare;
 mod config;
+mod download;
+mod external;
 mod hankel;
+mod learners;
 mod module_network;
 mod output;
 mod reading;
+mod scoring;
 mod support;

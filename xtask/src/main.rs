@@ -1,14 +1,15 @@
-//! Project chores: `cargo xtask ci`.
+//! Project chores: `cargo xtask ci | docs`.
 
-use std::path::Path;
-use std::process::{Command, ExitCode};
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode, Stdio};
 
 type Result<T = ()> = std::result::Result<T, String>;
 
 fn main() -> ExitCode {
     let outcome = match std::env::args().nth(1).as_deref() {
         Some("ci") => ci(),
-        _ => Err("usage: cargo xtask ci".into()),
+        Some("docs") => docs(),
+        _ => Err("usage: cargo xtask ci | docs".into()),
     };
     outcome.map_or_else(
         |problem| {
@@ -28,19 +29,46 @@ fn ci() -> Result {
     run("cargo test --tests -- --ignored")?;
     run("cargo fmt --all --check")?;
     run("cargo clippy --workspace --all-targets -- -D warnings")?;
+    plugin()?;
     run("ruff check")?;
     run("ruff format --check")?;
     run("mypy")
 }
 
-/// Runs a command line, whose arguments hold no spaces, at the top of the workspace.
+/// The learner outside the workspace. It borrows the lock file, profile and build folder, so that little is built twice.
+fn plugin() -> Result {
+    std::fs::copy(root().join("Cargo.lock"), root().join("tests/plugin/Cargo.lock"))
+        .map_err(|cause| cause.to_string())?;
+    let options = "--manifest-path tests/plugin/Cargo.toml --target-dir target";
+    run(&format!("cargo test {options}"))?;
+    run(&format!("cargo clippy {options} --all-targets -- -D warnings"))?;
+    run("cargo fmt --manifest-path tests/plugin/Cargo.toml --check")
+}
+
+/// Writes the pages that come from the config structs. A test fails while they are stale.
+fn docs() -> Result {
+    for (option, file) in [("--reference", "docs/settings.md"), ("--schema", "docs/config.schema.json")] {
+        let output = command(&format!("cargo run --quiet -- learners {option}")).stderr(Stdio::inherit()).output();
+        let text = output.ok().filter(|output| output.status.success()).ok_or("grn did not run")?.stdout;
+        std::fs::write(root().join(file), text).map_err(|cause| format!("cannot write {file}: {cause}"))?;
+    }
+    Ok(())
+}
+
 fn run(line: &str) -> Result {
     eprintln!("$ {line}");
-    let words: Vec<&str> = line.split(' ').collect();
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
-    let status = Command::new(words[0]).args(&words[1..]).current_dir(root).status();
-    match status.map_err(|cause| format!("cannot start {}: {cause}", words[0]))?.success() {
-        true => Ok(()),
-        false => Err(format!("`{line}` failed")),
-    }
+    let status = command(line).status().map_err(|cause| format!("cannot start `{line}`: {cause}"))?;
+    if status.success() { Ok(()) } else { Err(format!("`{line}` failed")) }
+}
+
+/// A command line, whose arguments hold no spaces, at the top of the workspace.
+fn command(line: &str) -> Command {
+    let mut words = line.split(' ');
+    let mut command = Command::new(words.next().unwrap_or_default());
+    command.args(words).current_dir(root());
+    command
+}
+
+fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("..")
 }

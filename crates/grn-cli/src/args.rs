@@ -3,7 +3,7 @@ use grn_core::settings::{Settings, properties};
 use grn_io::config::{DatasetEntry, Override};
 use serde_json::Value;
 
-use crate::commands::{fit, hankel, init, inspect, learners, predict, run, simulate};
+use crate::commands::{download, fit, hankel, init, inspect, learners, predict, run, score, simulate};
 
 /// Infer gene regulatory networks from expression data.
 #[derive(Parser)]
@@ -37,9 +37,11 @@ pub enum Commands {
     Run(run::Args),
     Fit(fit::Args),
     Predict(predict::Args),
+    Score(score::Args),
     Hankel(hankel::Args),
     Inspect(inspect::Args),
     Simulate(simulate::Args),
+    Download(download::Args),
     Learners(learners::Args),
     Init(init::Args),
 }
@@ -50,7 +52,9 @@ pub struct DataArgs(pub Settings);
 /// The keys that have an option, each with its schema.
 fn option_keys() -> Vec<(String, Value)> {
     let schema = DatasetEntry::schema();
-    let keys = properties(&schema).filter(|(key, _)| !["name", "expression", "simulate"].contains(&key.as_str()));
+    let keys = properties(&schema).filter(|(key, _)| {
+        !["name", "group", "url", "sha256", "member", "expression", "simulate"].contains(&key.as_str())
+    });
     keys.map(|(key, schema)| (key.clone(), schema.clone())).collect()
 }
 
@@ -67,7 +71,11 @@ impl Args for DataArgs {
                 .help(crate::reference::describe(&schema))
                 .help_heading("Data");
             let option = if key.contains('_') { option.alias(key) } else { option };
-            if is_list(&schema) { option.action(ArgAction::Append).value_delimiter(',') } else { option }
+            if is_list(&schema) {
+                option.action(ArgAction::Append).value_delimiter((schema["x-file"] != true).then_some(','))
+            } else {
+                option
+            }
         });
         command.arg(files).args(options)
     }

@@ -29,6 +29,17 @@ impl Error {
         }
     }
 
+    /// The message, without the middle of a long one such as another program's output.
+    pub fn brief(&self) -> String {
+        const LAST_LINES: usize = 15;
+        let text = self.to_string();
+        let mut lines: Vec<&str> = text.lines().collect();
+        if lines.len() > LAST_LINES + 2 {
+            lines.splice(1..lines.len() - LAST_LINES, ["..."]);
+        }
+        lines.join("\n")
+    }
+
     /// The exit status of the process.
     pub fn exit_status(&self) -> u8 {
         match self {

@@ -10,6 +10,7 @@ mod args;
 mod commands;
 mod console;
 mod error;
+mod leaderboard;
 mod reference;
 mod summary;
 
@@ -25,15 +26,12 @@ use grn_core::Registry;
 pub fn main(registry: Registry) -> ExitCode {
     let cli = args::Cli::parse();
     console::start(cli.global.quiet, cli.global.verbose);
-    let threads = rayon::ThreadPoolBuilder::new().num_threads(cli.global.threads.map_or(0, usize::from)).build();
-    let outcome = match threads {
-        Ok(threads) => threads.install(|| commands::dispatch(cli.command, cli.global.seed, registry)),
-        Err(cause) => Err(Error::Failed(format!("cannot start threads: {cause}. Ask for fewer with --threads"))),
-    };
+    let work = || commands::dispatch(cli.command, cli.global.seed, registry);
+    let outcome = engine::on_threads(cli.global.threads.map_or(0, usize::from), work);
     console::finish();
     outcome.map_or_else(
         |error| {
-            tracing::error!("{error}");
+            tracing::error!("{}", error.brief());
             ExitCode::from(error.exit_status())
         },
         |()| ExitCode::SUCCESS,

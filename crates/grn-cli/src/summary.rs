@@ -6,22 +6,32 @@ use std::path::Path;
 use grn_core::text::{count, shorten, thousands};
 use grn_core::{Dataset, Edges};
 
-use crate::engine::{Fitted, Input};
+use crate::engine::{Fitted, Input, JobRecord};
 
 /// What was read, how the fit went, its top edges, and where its files are.
-pub fn job(input: &Input, kind: &str, fitted: &Fitted, folder: &Path) -> String {
+pub fn job(input: &Input, fitted: &Fitted, record: &JobRecord, folder: &Path) -> String {
     let Fitted { data, fit, .. } = fitted;
     let mut text = format!("Read {}\n  {}\n", input.origin, input.data().describe());
     for file in input.loaded.files.iter().take(1) {
         let _ = writeln!(text, "  {}; {}", file.format, file.orientation);
     }
-    let _ = writeln!(text, "Fitted {kind} to {}: {}", count(data.genes().len(), "gene"), fit.stop);
-    for finding in &fit.findings {
-        let _ = writeln!(text, "  {finding}");
+    text += &findings(&record.kind, record);
+    if let Some(scores) = &record.scores {
+        let _ = writeln!(
+            text,
+            "  AUPR {:.3} (random {:.3}) and AUROC {:.3}, over {}.",
+            scores.aupr, scores.random, scores.auroc, scores.universe
+        );
     }
     let edges = &fit.edges;
     let _ = writeln!(text, "Top edges ({} of {} selected)", thousands(edges.selected()), thousands(edges.scored));
     format!("{text}{}Files are in {}", top_edges(edges, data), folder.display())
+}
+
+/// How a fit ended, and what it found.
+pub fn findings(name: &str, record: &JobRecord) -> String {
+    let lines: String = record.findings.iter().map(|finding| format!("  {finding}\n")).collect();
+    format!("Fitted {name} to {}: {}\n{lines}", count(record.genes, "gene"), record.stop)
 }
 
 fn top_edges(edges: &Edges, data: &Dataset) -> String {

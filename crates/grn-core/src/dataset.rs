@@ -1,3 +1,5 @@
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 
 use crate::Profiles;
@@ -25,6 +27,17 @@ pub struct Dataset {
     pub extra_regulators: Profiles,
     /// Sets of genes that act together.
     pub pathways: Vec<Pathway>,
+    /// The genes that were knocked out or down.
+    pub interventions: Vec<Intervention>,
+}
+
+/// In this sample the experimenter, not the gene's regulators, set its level.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Intervention {
+    /// The sample.
+    pub sample: usize,
+    /// The gene that was knocked out or down.
+    pub gene: usize,
 }
 
 /// A named set of genes.
@@ -100,6 +113,11 @@ impl Dataset {
         self.genes().get(regulator).unwrap_or_else(|| &self.extra_regulators.names()[regulator - self.expression.len()])
     }
 
+    /// The names of an edge's regulator and target.
+    pub fn edge_names(&self, edge: &crate::Edge) -> (&str, &str) {
+        (self.regulator_name(edge.regulator), &self.genes()[edge.target])
+    }
+
     /// The values of a gene or an extra regulator.
     pub fn regulator_values(&self, regulator: usize) -> &[f64] {
         regulator
@@ -113,6 +131,19 @@ impl Dataset {
         self.regulator_genes().into_iter().chain(extra).collect()
     }
 
+    /// The genes, followed by the extra regulators.
+    pub fn genes_and_extra(&self) -> Cow<'_, Profiles> {
+        if self.extra_regulators.is_empty() {
+            return Cow::Borrowed(&self.expression);
+        }
+        let names = [self.genes(), self.extra_regulators.names()].concat();
+        Cow::Owned(Profiles::new(
+            names,
+            self.samples.len(),
+            [self.expression.values(), self.extra_regulators.values()].concat(),
+        ))
+    }
+
     /// Every gene, in the order of their names.
     pub fn genes_by_name(&self) -> Vec<usize> {
         self.expression.rows_by_name()
@@ -121,6 +152,12 @@ impl Dataset {
     /// Each pair of consecutive samples of a series, as (earlier, later).
     pub fn transitions(&self) -> impl Iterator<Item = (usize, usize)> {
         self.series.iter().flat_map(|series| series.samples.windows(2).map(|pair| (pair[0], pair[1])))
+    }
+
+    /// The same, with the length of each step in time.
+    pub fn timed_transitions(&self) -> impl Iterator<Item = (usize, usize, f64)> {
+        let lengths = self.series.iter().flat_map(|series| series.times.windows(2).map(|pair| pair[1] - pair[0]));
+        self.transitions().zip(lengths).map(|((earlier, later), length)| (earlier, later, length))
     }
 
     /// The samples that belong to no series.
@@ -134,7 +171,7 @@ impl Dataset {
 
     /// Whether the steps between time points differ in length.
     pub fn has_uneven_times(&self) -> bool {
-        let mut steps = self.series.iter().flat_map(|series| series.times.windows(2).map(|pair| pair[1] - pair[0]));
+        let mut steps = self.timed_transitions().map(|step| step.2);
         steps.next().is_some_and(|first| steps.any(|step| (step - first).abs() > 1e-3 * first))
     }
 }

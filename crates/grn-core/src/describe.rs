@@ -13,6 +13,7 @@ impl Dataset {
             (self.regulators.as_ref().map_or(0, Vec::len), "regulator"),
             (self.extra_regulators.len(), "extra regulator"),
             (self.pathways.len(), "pathway"),
+            (self.interventions.len(), "intervention"),
             (self.inputs.len(), "known input"),
         ];
         parts.extend(counts.into_iter().filter(|(number, _)| *number > 0).map(|(number, noun)| count(number, noun)));

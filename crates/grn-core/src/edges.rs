@@ -125,6 +125,13 @@ impl Edges {
         Self { ranked: best.edges, columns: Vec::new(), scored: best.scored, selected_past_cut }
     }
 
+    /// Selects the best `count` edges, for a method that has no threshold of its own.
+    #[must_use]
+    pub fn with_top_selected(mut self, count: usize) -> Self {
+        self.ranked.iter_mut().take(count).for_each(|edge| edge.selected = edge.score > 0.0);
+        self
+    }
+
     /// Adds a column with `value(edge)` for each ranked edge.
     pub fn add_column(&mut self, name: &str, value: impl Fn(&Edge) -> f64 + Sync + Send) {
         self.columns.push(EdgeColumn { name: name.into(), values: self.ranked.par_iter().map(value).collect() });

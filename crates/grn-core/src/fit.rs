@@ -29,6 +29,9 @@ pub struct Fit {
     /// Further results, one file each.
     #[serde(skip)]
     pub tables: Vec<Table>,
+    /// Further files of text, each with its name.
+    #[serde(skip)]
+    pub texts: Vec<(String, String)>,
 }
 
 /// Why a fit stopped.

@@ -69,6 +69,9 @@ pub enum FitError {
     /// The computation broke down.
     #[error("the computation broke down: {0}")]
     Numerical(String),
+    /// Something else went wrong, as the text says.
+    #[error("{0}")]
+    Other(String),
     /// A saved model contradicts itself.
     #[error("the model is damaged: {0}")]
     DamagedModel(String),

@@ -64,6 +64,11 @@ pub enum Reason {
 }
 
 impl PrepareConfig {
+    /// For data that have been prepared once: only genes that no longer vary are left out.
+    pub fn as_it_is() -> Self {
+        Self { max_missing: 1.0 }
+    }
+
     /// Checks the ranges of the settings.
     pub fn check(&self) -> Result<(), SettingError> {
         within("max_missing", self.max_missing, 0.0..=1.0)

@@ -103,10 +103,8 @@ impl Profiles {
     /// A copy in which each row has mean 0 and variance 1, and missing values are 0; and the scale of each row.
     pub fn standardised(&self) -> (Self, Vec<Scale>) {
         let scales: Vec<Scale> = self.rows().map(Scale::of).collect();
-        let standard = |row: usize, sample: usize| {
-            Some(scales[row].standardise(self.row(row)[sample])).filter(|value| !value.is_nan())
-        };
-        (Self::from_fn(self.names.clone(), self.samples, |row, sample| standard(row, sample).unwrap_or(0.0)), scales)
+        let standard = |row: usize, sample: usize| scales[row].standardise_or_zero(self.row(row)[sample]);
+        (Self::from_fn(self.names.clone(), self.samples, standard), scales)
     }
 
     /// A copy with the given rows and samples, in the given order.

@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use schemars::Schema;
 use serde_json::Value;
 
@@ -25,9 +27,10 @@ pub struct Entry {
 }
 
 /// A learner that is ready to fit.
+#[derive(Clone)]
 pub struct Configured {
     /// The learner.
-    pub learner: Box<dyn Learner>,
+    pub learner: Arc<dyn Learner>,
     /// Its settings with the defaults filled in.
     pub settings: Value,
 }
@@ -65,7 +68,7 @@ fn configure<C: LearnerConfig>(given: Settings) -> Result<Configured, SettingErr
     let mut all = as_value(&C::default())?.as_object().cloned().unwrap_or_default();
     all.extend(given);
     let config: C = settings::parse(all)?;
-    Ok(Configured { settings: as_value(&config)?, learner: config.build()? })
+    Ok(Configured { settings: as_value(&config)?, learner: config.build()?.into() })
 }
 
 fn as_value<C: LearnerConfig>(config: &C) -> Result<Value, SettingError> {

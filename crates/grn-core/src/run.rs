@@ -1,4 +1,5 @@
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rand::{RngExt, SeedableRng};
 use sha2::{Digest, Sha256};
@@ -28,6 +29,21 @@ pub struct Run {
     seed: u64,
     observer: Arc<dyn Observer>,
     is_part: bool,
+}
+
+/// Counts steps that any thread may take.
+pub struct Steps<'a> {
+    run: &'a Run,
+    stage: &'a str,
+    total: usize,
+    done: AtomicUsize,
+}
+
+impl Steps<'_> {
+    /// Reports one more step, as [`Run::progress`] does.
+    pub fn tick(&self) -> Result<(), FitError> {
+        self.run.progress(self.stage, self.done.fetch_add(1, Ordering::Relaxed).min(self.total), self.total)
+    }
 }
 
 struct Silent;
@@ -84,6 +100,11 @@ impl Run {
     pub fn progress(&self, stage: &str, done: usize, total: usize) -> Result<(), FitError> {
         self.observer.progress(stage, done, total);
         if self.observer.interrupted() { Err(FitError::Interrupted) } else { Ok(()) }
+    }
+
+    /// A counter for a stage whose `total` steps are done in parallel.
+    pub fn steps<'a>(&'a self, stage: &'a str, total: usize) -> Steps<'a> {
+        Steps { run: self, stage, total, done: AtomicUsize::new(0) }
     }
 
     /// Tells the user something. Notices are recorded in order, so give them outside parallel loops.

@@ -27,6 +27,12 @@ impl Scale {
         (value - self.mean) / self.sd
     }
 
+    /// The same, with 0 for a missing value.
+    #[inline]
+    pub fn standardise_or_zero(&self, value: f64) -> f64 {
+        if value.is_nan() { 0.0 } else { self.standardise(value) }
+    }
+
     /// From standard units to the data's.
     #[inline]
     pub fn restore(&self, value: f64) -> f64 {
@@ -36,7 +42,8 @@ impl Scale {
 
 /// Whether the values differ by more than rounding.
 pub fn varies(values: &[f64]) -> bool {
-    let (low, high) = values.iter().fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), &v| (low.min(v), high.max(v)));
+    let (low, high) =
+        values.iter().fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), &v| (low.min(v), high.max(v)));
     high - low > 1e-12 * high.abs().max(low.abs()) + 1e-100
 }
 
@@ -45,6 +52,18 @@ pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
     let mut sorted: Vec<f64> = values.into_iter().filter(|value| !value.is_nan()).collect();
     sorted.sort_unstable_by(f64::total_cmp);
     if sorted.is_empty() { f64::NAN } else { sorted[(sorted.len() - 1) / 2].midpoint(sorted[sorted.len() / 2]) }
+}
+
+/// The rank of each value, from 1 for the lowest. Ties share their mean rank, and a missing value stays missing.
+pub fn ranks(values: &[f64]) -> Vec<f64> {
+    let mut order: Vec<usize> = (0..values.len()).filter(|&index| !values[index].is_nan()).collect();
+    order.sort_unstable_by(|&a, &b| values[a].total_cmp(&values[b]));
+    let (mut ranks, mut below) = (vec![f64::NAN; values.len()], 0);
+    for tied in order.chunk_by(|&a, &b| values[a] == values[b]) {
+        tied.iter().for_each(|&index| ranks[index] = below as f64 + (tied.len() + 1) as f64 / 2.0);
+        below += tied.len();
+    }
+    ranks
 }
 
 /// The mean of some values and their sample standard deviation, which one value does not have.

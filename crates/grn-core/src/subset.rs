@@ -1,6 +1,6 @@
 use std::cmp::Ordering;
 
-use crate::{Annotation, Dataset, Pathway, Profiles, Series};
+use crate::{Annotation, Dataset, Intervention, Pathway, Profiles, Series};
 
 /// An independent piece of a data set: what a fold holds out, or a bootstrap draws.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,11 +58,17 @@ impl Dataset {
             new.sort_unstable();
             new
         };
+        let mut hit = vec![Vec::new(); if self.interventions.is_empty() { 0 } else { self.samples.len() }];
+        self.interventions.iter().for_each(|intervention| hit[intervention.sample].push(intervention.gene));
+        let hit_in = |(sample, &old): (usize, &usize)| {
+            renumber(hit.get(old).map_or(&[], Vec::as_slice)).into_iter().map(move |gene| Intervention { sample, gene })
+        };
         let pick = |labels: &[String]| samples.iter().map(|&sample: &usize| labels[sample].clone()).collect();
         Self {
             expression: self.expression.select(genes, &samples),
             samples: pick(&self.samples),
             series,
+            interventions: samples.iter().enumerate().flat_map(hit_in).collect(),
             annotations: self
                 .annotations
                 .iter()

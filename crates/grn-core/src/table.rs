@@ -47,6 +47,21 @@ impl Table {
         self.columns.first().map_or(0, |(_, column)| column.rows())
     }
 
+    /// The column with this header.
+    pub fn column(&self, header: &str) -> Option<&Column> {
+        self.columns.iter().find(|column| column.0 == header).map(|column| &column.1)
+    }
+
+    /// A cell of a column of text; empty if there is no such column.
+    pub fn text_at(&self, header: &str, row: usize) -> &str {
+        if let Some(Column::Text(cells)) = self.column(header) { &cells[row] } else { "" }
+    }
+
+    /// A cell of a column of numbers.
+    pub fn number_at(&self, header: &str, row: usize) -> Option<f64> {
+        if let Some(Column::Numbers(cells)) = self.column(header) { cells[row] } else { None }
+    }
+
     /// Whether the columns have one length, and every number is finite.
     pub(crate) fn is_sound(&self) -> bool {
         self.columns.iter().all(|(_, column)| {

@@ -14,10 +14,19 @@ pub fn checksum(path: &Path) -> Result<String> {
     loop {
         let block = file.fill_buf().map_err(&failed)?;
         if block.is_empty() {
-            return Ok(hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect());
+            return Ok(hex(hasher));
         }
         hasher.update(block);
         let length = block.len();
         file.consume(length);
     }
+}
+
+/// The SHA-256 of some bytes, in hexadecimal.
+pub fn checksum_of(bytes: &[u8]) -> String {
+    hex(Sha256::new_with_prefix(bytes))
+}
+
+fn hex(hasher: Sha256) -> String {
+    hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
 }

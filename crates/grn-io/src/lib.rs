@@ -11,5 +11,5 @@ pub mod model;
 pub mod read;
 pub mod write;
 
-pub use checksum::checksum;
+pub use checksum::{checksum, checksum_of};
 pub use error::{Error, Result};

@@ -3,12 +3,28 @@
 //! This crate opens no file and prints nothing.
 
 pub mod beal;
+pub mod correlation;
+pub mod forest;
 pub mod module_network;
+pub mod ridge;
 pub mod simulate;
 
+mod design;
+mod pairs;
+mod spectrum;
+mod stored;
+mod timing;
+
 use grn_core::Registry;
+pub use timing::Timing;
 
 /// Every built-in learner.
 pub fn builtin() -> Registry {
-    Registry::default().with::<beal::Config>().with::<module_network::Config>()
+    Registry::default()
+        .with::<beal::Config>()
+        .with::<beal::EbdbnConfig>()
+        .with::<module_network::Config>()
+        .with::<correlation::Config>()
+        .with::<ridge::Config>()
+        .with::<forest::Config>()
 }

@@ -1,9 +1,9 @@
 use std::path::PathBuf;
 
-use grn_io::config::{LearnerEntry, Override};
+use grn_io::config::Override;
 
 use crate::args::DataArgs;
-use crate::engine::{Engine, Job};
+use crate::engine::Engine;
 use crate::{Result, console, summary};
 
 /// Fit one learner to one data set
@@ -27,12 +27,7 @@ impl Args {
     pub fn run(self, engine: &Engine, seed: u64) -> Result<()> {
         let mut settings = super::settings(&self.set)?;
         settings.insert("kind".into(), self.learner.into());
-        let learner = LearnerEntry::new(settings, &engine.registry)?;
-        let entry = self.data.entry()?;
-        let folder = Engine::job_folder(&self.out)?;
-        let input = engine.load(&entry, seed, None)?;
-        let (fitted, record) = engine.fit(Job { input: &input, learner: &learner, seed, folds: 0, label: None })?;
-        engine.save(&fitted, &record, folder)?;
-        console::print(summary::job(&input, learner.kind, &fitted, &self.out))
+        let (input, fitted, record) = engine.fit_one(&self.data.entry()?, settings, seed, Some(&self.out))?;
+        console::print(summary::job(&input, &fitted, &record, &self.out))
     }
 }

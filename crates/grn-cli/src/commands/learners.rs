@@ -8,10 +8,21 @@ use crate::{Result, console, reference, summary};
 pub struct Args {
     /// The learner whose settings to show
     kind: Option<String>,
+    /// Print a JSON Schema of the config, for editors
+    #[arg(long, conflicts_with = "kind")]
+    schema: bool,
+    /// Print every setting as Markdown
+    #[arg(long, conflicts_with_all = ["kind", "schema"])]
+    reference: bool,
 }
 
 impl Args {
     pub fn run(self, registry: &Registry) -> Result<()> {
+        if self.schema {
+            return console::print(format!("{:#}", grn_io::config::json_schema(registry)));
+        } else if self.reference {
+            return console::print(reference::markdown(registry).trim_end());
+        }
         let Some(kind) = self.kind else {
             let rows =
                 registry.entries().iter().map(|entry| vec![entry.kind.into(), reference::headline(&(entry.schema)())]);

@@ -1,5 +1,6 @@
 //! One module for each command: its arguments, and what it prints.
 
+pub mod download;
 pub mod fit;
 pub mod hankel;
 pub mod init;
@@ -7,6 +8,7 @@ pub mod inspect;
 pub mod learners;
 pub mod predict;
 pub mod run;
+pub mod score;
 pub mod simulate;
 
 use std::sync::Arc;
@@ -21,12 +23,14 @@ use crate::console::Console;
 use crate::engine::Engine;
 
 pub fn dispatch(command: Commands, given_seed: Option<u64>, registry: Registry) -> Result<()> {
-    let engine = Engine { registry, observer: Arc::new(Console) };
+    let engine = Engine::new(registry, Arc::new(Console));
     let seed = given_seed.unwrap_or(DEFAULT_SEED);
     match command {
         Commands::Run(args) => args.run(&engine, given_seed),
         Commands::Fit(args) => args.run(&engine, seed),
         Commands::Predict(args) => args.run(&engine),
+        Commands::Score(args) => args.run(&engine),
+        Commands::Download(args) => args.run(&engine),
         Commands::Hankel(args) => args.run(&engine),
         Commands::Inspect(args) => args.run(&engine),
         Commands::Simulate(args) => args.run(seed),

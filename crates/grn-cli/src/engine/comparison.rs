@@ -1,22 +1,64 @@
-//! The tables that compare learners.
+//! Compares learners in pairs.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
 
 use grn_core::held_out::Accuracy;
 use grn_core::stats::mean_and_sd;
 use grn_core::{Table, Task};
+use grn_io::read::Pairs;
 
-use super::{HeldOut, JobRecord};
+use super::schedule::Schedule;
+use super::{HeldOut, JobRecord, Outcome, Plan};
+use crate::Result;
+
+/// Agreement is measured on as many top edges as there are genes, but no more than this.
+const TOP_EDGES: usize = 1000;
 
 /// One learner on one data set.
 pub struct Entrant {
-    /// The data set's name.
+    pub group: String,
     pub dataset: String,
-    /// The learner's name.
     pub learner: String,
-    /// One for each seed.
+    pub kind: &'static str,
+    /// `done`, `skipped` or `failed`, and the reason for the last two.
+    pub status: (&'static str, String),
+    /// One for each seed that gave a result.
     pub records: Vec<JobRecord>,
+    /// The folder of the first of these.
+    pub folder: Option<PathBuf>,
+    /// The mean share of its top edges that another learner also has at its top.
+    pub agreement: Option<f64>,
 }
 
 impl Entrant {
+    pub fn all(plan: &Plan, schedule: &Schedule) -> Vec<Self> {
+        let numbers: Vec<usize> = (0..plan.jobs.len()).collect();
+        let pair = |job: usize| (plan.jobs[job].dataset, plan.jobs[job].learner);
+        let entrant = |jobs: &[usize]| {
+            let (dataset, learner) = (&plan.datasets[pair(jobs[0]).0], &plan.learners[pair(jobs[0]).1].entry);
+            let setback = |job: &usize| match schedule.outcome(*job) {
+                Outcome::Skipped(reason) => Some(("skipped", reason.clone())),
+                Outcome::Failed(reason) => Some(("failed", reason.lines().next().unwrap_or_default().into())),
+                _ => None,
+            };
+            Self {
+                group: dataset.group.clone().unwrap_or_else(|| dataset.name.clone()),
+                dataset: dataset.name.clone(),
+                learner: learner.name.clone(),
+                kind: learner.kind,
+                status: jobs.iter().find_map(setback).unwrap_or(("done", String::new())),
+                records: jobs.iter().filter_map(|&job| schedule.outcome(job).record().cloned()).collect(),
+                folder: jobs
+                    .iter()
+                    .find(|&&job| schedule.outcome(job).record().is_some())
+                    .map(|&job| schedule.folder(job)),
+                agreement: None,
+            }
+        };
+        numbers.chunk_by(|&a, &b| pair(a) == pair(b)).map(entrant).collect()
+    }
+
     fn held_out(&self) -> impl Iterator<Item = &HeldOut> {
         self.records.iter().filter_map(|record| record.held_out.as_ref())
     }
@@ -61,4 +103,45 @@ pub fn differences(entrants: &[Entrant]) -> Table {
         table = table.numbers(name, means).numbers(&format!("{name}_se"), errors);
     }
     table
+}
+
+/// Sets each entrant's `agreement`, and gives the table of the top edges that each pair of learners shares.
+pub fn agreement(entrants: &mut [Entrant]) -> Result<Table> {
+    let mut rows = Vec::new();
+    for rivals in entrants.chunk_by_mut(|a, b| a.dataset == b.dataset).filter(|rivals| rivals.len() > 1) {
+        let top = rivals
+            .iter()
+            .flat_map(|rival| &rival.records)
+            .map(|record| record.genes.min(record.edges))
+            .fold(TOP_EDGES, usize::min);
+        let best = |folder: &PathBuf| -> Result<HashSet<(String, String)>> {
+            let Pairs { genes, rows, .. } = Pairs::read_first(&folder.join("edges.tsv"), top)?;
+            Ok(rows.iter().map(|row| (genes[row.regulator].clone(), genes[row.target].clone())).collect())
+        };
+        let tops = rivals
+            .iter()
+            .map(|rival| rival.folder.as_ref().filter(|_| top > 0).map(best).transpose())
+            .collect::<Result<Vec<_>>>()?;
+        for (first, own) in tops.iter().enumerate().filter_map(|(index, own)| Some((index, own.as_ref()?))) {
+            let others = tops
+                .iter()
+                .enumerate()
+                .filter_map(|(index, other)| Some((index, other.as_ref().filter(|_| index != first)?)));
+            let shares: Vec<(usize, f64)> =
+                others.map(|(second, other)| (second, own.intersection(other).count() as f64 / top as f64)).collect();
+            rivals[first].agreement =
+                (!shares.is_empty()).then(|| shares.iter().map(|share| share.1).sum::<f64>() / shares.len() as f64);
+            rows.extend(shares.iter().map(|&(second, share)| {
+                (
+                    [&rivals[first].dataset, &rivals[first].learner, &rivals[second].learner].map(String::clone),
+                    top,
+                    share,
+                )
+            }));
+        }
+    }
+    let names = ["dataset", "learner", "other"].into_iter().enumerate();
+    let table = names
+        .fold(Table::new("agreement"), |table, (column, name)| table.text(name, rows.iter().map(|row| &row.0[column])));
+    Ok(table.numbers("top", rows.iter().map(|row| row.1 as f64)).numbers("shared", rows.iter().map(|row| row.2)))
 }

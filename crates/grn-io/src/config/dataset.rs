@@ -7,14 +7,21 @@ use grn_core::settings::{self, Settings};
 use schemars::{JsonSchema, Schema};
 use serde::{Deserialize, Serialize};
 
-use super::take_text;
+use super::download::take_downloads;
+use super::{Download, take_text};
 use crate::read::{Decimal, GenesIn, Repeated};
+use grn_core::score::Universe;
 
 /// One `[[dataset]]`.
 #[derive(Clone, Debug, Serialize)]
 pub struct DatasetEntry {
     /// The name of its folder.
     pub name: String,
+    /// The group that it is averaged with in the leaderboard.
+    pub group: Option<String>,
+    /// Where its files are published.
+    #[serde(skip)]
+    pub downloads: Vec<Download>,
     /// Where the data come from.
     #[serde(flatten)]
     pub source: DatasetConfig,
@@ -28,17 +35,32 @@ pub struct DatasetEntry {
 #[serde(default)]
 pub struct DatasetConfig {
     /// The expression file, or a list of files whose samples are put side by side.
+    #[schemars(extend("x-file" = true))]
     pub expression: Many<PathBuf>,
-    /// Simulated data in place of files: `{ model = "state-space" }`, with any settings of that simulator.
+    /// Simulated data in place of files: `{ model = "state-space" }`, with any settings of that simulator and
+    /// perhaps a `seed`. Their true network is the gold standard.
     pub simulate: Option<Settings>,
     /// A sample sheet: one row for each sample, with columns such as `time` and `replicate`.
+    #[schemars(extend("x-file" = true))]
     pub samples: Option<PathBuf>,
     /// A list of the genes that may regulate. Without it, all may.
+    #[schemars(extend("x-file" = true))]
     pub regulators: Option<PathBuf>,
     /// A second matrix on the same samples, such as copy number, all of whose rows are regulators.
+    #[schemars(extend("x-file" = true))]
     pub extra_regulators: Option<PathBuf>,
     /// Gene sets in GMT format.
+    #[schemars(extend("x-file" = true))]
     pub pathways: Option<PathBuf>,
+    /// Tables of steady states in each of which one gene was knocked out or down. A sample is named after its gene, or
+    /// sample i is that of gene i.
+    #[schemars(extend("x-file" = true))]
+    pub knockouts: Many<PathBuf>,
+    /// The true network, as a list or a matrix. It is used for scoring only.
+    #[schemars(extend("x-file" = true))]
+    pub gold: Option<PathBuf>,
+    /// The pairs that are scored against the gold standard.
+    pub universe: Universe,
     /// Columns of the sheet or the table that are known inputs, such as a dose.
     pub inputs: Many<String>,
     /// Where a table has its genes.
@@ -84,6 +106,15 @@ impl<T> Deref for Many<T> {
 struct AllKeys {
     /// The name of the data set's folder. By default it is that of the first file.
     name: Option<String>,
+    /// Data sets of one group are averaged in the leaderboard.
+    group: Option<String>,
+    /// Where `grn download` fetches the expression file. Any file can also be written as
+    /// `{ path = "...", url = "...", sha256 = "...", member = "..." }`.
+    url: Option<String>,
+    /// The SHA-256 of that file.
+    sha256: Option<String>,
+    /// Its path within the archive, if `url` is a zip.
+    member: Option<String>,
     #[serde(flatten)]
     source: DatasetConfig,
     #[serde(flatten)]
@@ -99,7 +130,8 @@ impl DatasetEntry {
     /// Checks a `[[dataset]]` table. Paths are taken relative to `folder`.
     pub fn new(mut table: Settings, folder: &Path) -> Result<Self, SettingError> {
         settings::check_keys(&table, &Self::schema())?;
-        let name = take_text(&mut table, "name")?;
+        let (name, group) = (take_text(&mut table, "name")?, take_text(&mut table, "group")?);
+        let downloads = take_downloads(&mut table, folder)?;
         let prepare: PrepareConfig = settings::take(&mut table)?;
         prepare.check()?;
         let mut source: DatasetConfig = settings::parse(table)?;
@@ -116,7 +148,7 @@ impl DatasetEntry {
         let default = stem.map_or("simulated".into(), |stem| {
             stem.chars().take(25).map(|c| if c.is_alphanumeric() || c == '-' { c } else { '_' }).collect()
         });
-        Ok(Self { name: name.unwrap_or(default), source, prepare })
+        Ok(Self { name: name.unwrap_or(default), group, downloads, source, prepare })
     }
 }
 
@@ -126,9 +158,10 @@ impl DatasetConfig {
         self.clone().files().map(|path| path.clone()).collect()
     }
 
-    fn files(&mut self) -> impl Iterator<Item = &mut PathBuf> {
-        self.expression.0.iter_mut().chain(
-            [&mut self.samples, &mut self.regulators, &mut self.extra_regulators, &mut self.pathways]
+    /// The same, to change in place.
+    pub fn files(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+        self.expression.0.iter_mut().chain(&mut self.knockouts.0).chain(
+            [&mut self.samples, &mut self.regulators, &mut self.extra_regulators, &mut self.pathways, &mut self.gold]
                 .into_iter()
                 .flatten(),
         )

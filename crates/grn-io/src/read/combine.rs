@@ -41,6 +41,12 @@ pub(super) fn combine(mut parts: Vec<Dataset>, paths: &[PathBuf], notices: &mut 
     let mut whole = Dataset { expression, inputs, ..Dataset::default() };
     for (part, label) in parts.into_iter().zip(file_labels(paths)) {
         let offset = whole.samples.len();
+        let gene = |own: usize| whole.expression.names().iter().position(|name| *name == part.expression.names()[own]);
+        whole.interventions.extend(
+            part.interventions
+                .iter()
+                .filter_map(|hit| Some(grn_core::Intervention { sample: offset + hit.sample, gene: gene(hit.gene)? })),
+        );
         let unique = |name: String, clashes: bool| if clashes { format!("{label}:{name}") } else { name };
         whole.samples.extend(part.samples.into_iter().map(|name| unique(name, samples_clash)));
         whole.series.extend(part.series.into_iter().map(|series| Series {

@@ -46,14 +46,16 @@ impl Layout {
         let mut genes_in = match (clues.config.genes_in, roles[first]) {
             (GenesIn::Auto, Some(Role::Gene)) => Some((GenesIn::Rows, "the corner cell")),
             (GenesIn::Auto, _) if roles.contains(&Some(Role::Time)) => Some((GenesIn::Columns, "the time column")),
-            (GenesIn::Auto, Some(Role::Sample | Role::Series)) => Some((GenesIn::Columns, "the corner cell")),
+            (GenesIn::Auto, Some(Role::Sample | Role::Series | Role::Knockout)) => {
+                Some((GenesIn::Columns, "the corner cell"))
+            }
             (GenesIn::Auto, _) => None,
             (given, _) => Some((given, "`genes_in`")),
         };
         let mostly_words = 2 * cells(first).filter(|cell| !is_number(cell)).count() > cells(first).count();
         let first_names_rows = match (genes_in, roles[first]) {
             (Some((GenesIn::Rows, _)), _) | (_, Some(Role::Sample)) => true,
-            (_, Some(Role::Time | Role::Series)) => false,
+            (_, Some(Role::Time | Role::Series | Role::Knockout)) => false,
             _ => mostly_words || ["", "id", "name", "index", "unnamed0"].contains(&key(corner).as_str()),
         };
         if !first_names_rows && genes_in.is_none() {

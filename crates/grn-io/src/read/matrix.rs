@@ -7,7 +7,7 @@ use super::names::repeats;
 use super::sheet::Sheet;
 use super::text::Decimal;
 use super::words::{Role, role};
-use super::{Clues, design, limits};
+use super::{Clues, design, interventions, limits, linked};
 use crate::{Error, Result};
 
 /// One expression file as it was read, whatever its format.
@@ -58,10 +58,18 @@ impl Matrix {
             }
             (None, _) => None,
         };
-        let series = match given.as_ref().map(|sheet| design::series(sheet, false)).transpose()? {
-            Some(series) if !series.is_empty() => series,
-            _ => design::series(&self.sheet, self.stacked)?,
-        };
+        let mut series = given.as_ref().map_or(Ok(Vec::new()), |sheet| design::series(sheet, false))?;
+        if let (true, Some(sheet), Some(samples)) = (series.is_empty(), &given, &self.samples) {
+            series = linked::series(sheet, samples)?;
+        }
+        if series.is_empty() {
+            series = design::series(&self.sheet, self.stacked)?;
+        }
+        let interventions = given
+            .iter()
+            .chain([&self.sheet])
+            .flat_map(|sheet| interventions::from_sheet(sheet, self.expression.names(), notices))
+            .collect();
         let has_inputs = |sheet: &&Sheet| {
             clues.config.inputs.iter().any(|name| self.sheet.named(name).is_none() || sheet.named(name).is_some())
         };
@@ -80,7 +88,15 @@ impl Matrix {
         let columns = given.into_iter().flat_map(|sheet| sheet.columns).chain(self.sheet.columns);
         let annotations =
             columns.filter(|column| role(&column.name) != Some(Role::Sample) && column.labels != samples).collect();
-        Ok(Dataset { expression: self.expression, samples, series, annotations, inputs, ..Dataset::default() })
+        Ok(Dataset {
+            expression: self.expression,
+            samples,
+            series,
+            annotations,
+            inputs,
+            interventions,
+            ..Dataset::default()
+        })
     }
 }
 

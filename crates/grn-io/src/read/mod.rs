@@ -10,10 +10,14 @@ mod genes;
 mod gmt;
 mod grid;
 mod header;
+mod interventions;
 mod layout;
+mod linked;
 mod list;
 mod matrix;
 mod names;
+mod networks;
+mod pairs;
 mod sheet;
 mod table;
 mod text;
@@ -32,6 +36,7 @@ pub use layout::GenesIn;
 use list::GeneList;
 use matrix::Matrix;
 pub use names::NameIndex;
+pub use pairs::{PairRow, Pairs};
 use sheet::Sheet;
 pub use text::Decimal;
 use text::Rows;
@@ -88,7 +93,22 @@ pub fn dataset(config: &DatasetConfig, known_genes: Option<&[String]>) -> Result
         matrix.tidy_genes(config.repeated);
         parts.push(matrix.into_dataset(&clues, &mut notices)?);
     }
-    let mut data = combine::combine(parts, &config.expression, &mut notices)?;
+    for path in config.knockouts.iter() {
+        let clues = Clues {
+            sheet: None,
+            genes: Some(parts[0].genes()),
+            config: &DatasetConfig { decimal: config.decimal, ..DatasetConfig::default() },
+        };
+        let mut matrix = matrix(path, &clues)?;
+        files.push(FileFacts::of(&matrix));
+        matrix.tidy_genes(config.repeated);
+        let named = matrix.samples.is_some();
+        let mut part = matrix.into_dataset(&clues, &mut notices)?;
+        part.interventions = interventions::of_screen(&part, named, path)?;
+        part.inputs = grn_core::Profiles::from_fn(config.inputs.to_vec(), part.samples.len(), |_, _| 0.0);
+        parts.push(part);
+    }
+    let mut data = combine::combine(parts, &[&config.expression[..], &config.knockouts].concat(), &mut notices)?;
     if let Some(path) = &config.extra_regulators {
         let sheet = Sheet::of_names(&data.samples);
         let mut extra = matrix(path, &Clues { config: &DatasetConfig::default(), sheet: Some(&sheet), genes: None })?;

@@ -78,10 +78,19 @@ impl Sheet {
         let rows: Vec<Option<usize>> = samples.iter().map(|sample| index.find(sample)).collect();
         let mut used = vec![false; names.len()];
         rows.iter().flatten().for_each(|&row| used[row] = true);
-        if let Some(twice) = repeats(names).iter().find(|twice| twice.iter().any(|&row| used[row])) {
-            return Err(
-                self.error(twice[1], format!("sample `{}` has more than one row. Keep one", shorten(&names[twice[0]])))
-            );
+        let differ = |rows: &[usize]| {
+            self.columns.iter().any(|column| rows.iter().any(|&row| column.labels[row] != column.labels[rows[0]]))
+        };
+        let repeats = repeats(names);
+        for twice in &repeats {
+            let is_used = twice.iter().any(|&row| used[row]);
+            twice.iter().for_each(|&row| used[row] = is_used);
+        }
+        if let Some(twice) = repeats.iter().find(|twice| used[twice[0]] && differ(twice)) {
+            return Err(self.error(
+                twice[1],
+                format!("sample `{}` has several rows that differ. Keep one", shorten(&names[twice[0]])),
+            ));
         }
         let unused: Vec<&str> =
             names.iter().zip(used).filter(|(_, used)| !used).map(|(name, _)| name.as_str()).collect();

@@ -13,6 +13,8 @@ pub(crate) enum Role {
     Series,
     /// It gives a sample's time.
     Time,
+    /// It names the genes that were knocked out or down in a sample.
+    Knockout,
 }
 
 const GENE: &[&str] = &[
@@ -93,6 +95,7 @@ const SERIES: &[&str] = &[
     "patient",
     "patientid",
 ];
+const KNOCKOUT: &[&str] = &["knockout", "knockouts", "knockdown", "knockdowns", "ko", "deletedgenes", "intervention"];
 const TIME: &[&str] = &["time", "times", "timepoint", "timepoints"];
 
 /// A name in lower case, with its letters and digits only.
@@ -109,6 +112,7 @@ pub(crate) fn role(name: &str) -> Option<Role> {
         (SAMPLE, Role::Sample),
         (SERIES, Role::Series),
         (TIME, Role::Time),
+        (KNOCKOUT, Role::Knockout),
     ];
     let listed = lists.iter().find(|(words, _)| words.contains(&key.as_str())).map(|(_, role)| *role);
     listed.or_else(|| time_unit(name).map(|_| Role::Time))

@@ -61,6 +61,19 @@ impl Folder {
         Ok(folder)
     }
 
+    /// The details in a folder's record, if every file that it lists is there and unchanged.
+    pub fn finished<T: serde::de::DeserializeOwned>(path: &Path, record: &str) -> Option<T> {
+        let record = read_record(&path.join(record))?;
+        record.files.iter().all(|(name, sum)| is_intact(path, name, sum)).then_some(record.details)
+    }
+
+    /// Removes a record of grn's that lists no files.
+    pub fn withdraw(path: &Path, record: &str) {
+        if read_record::<NoDetails>(&path.join(record)).is_some_and(|record| record.files.is_empty()) {
+            let _ = fs::remove_file(path.join(record));
+        }
+    }
+
     /// Stages a file.
     pub fn write(&mut self, name: &str, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
         let path = self.path.join(name);

@@ -33,6 +33,9 @@ impl JobResult<'_> {
         for table in typed.iter().chain(&fit.tables) {
             folder.write_table(table)?;
         }
+        for (name, text) in &fit.texts {
+            folder.write(name, |out| out.write_all(text.as_bytes()))?;
+        }
         fit.modules.as_ref().map_or(Ok(()), |modules| super::modules::write(folder, modules, data))
     }
 

@@ -5,8 +5,7 @@ use std::io::{self, Write};
 use grn_core::{Column, Dataset, Edges, Profiles, Table};
 use rayon::prelude::*;
 
-use super::Folder;
-use crate::{Result, spreadsheet};
+use crate::spreadsheet;
 
 /// Writes a free table.
 pub fn table(out: &mut dyn Write, table: &Table) -> io::Result<()> {
@@ -53,42 +52,6 @@ pub(super) fn gene_sets(out: &mut dyn Write, sets: &[(&str, &str, &[usize])], da
             .chain(members.iter().map(|&member| data.regulator_name(member)))
             .for_each(|cell| line.text(cell));
     })
-}
-
-/// Stages a data set as files that grn reads back: `expression.tsv`, and any `regulators.txt` and `pathways.gmt`.
-/// Time series get one row for each sample, so that they need no sheet.
-pub fn dataset_files(folder: &mut Folder, data: &Dataset) -> Result<()> {
-    folder.write("expression.tsv", |out| {
-        if data.series.is_empty() {
-            return matrix(out, &data.expression, data.samples.iter());
-        }
-        let timed = data.series.iter().flat_map(|series| {
-            series.samples.iter().zip(&series.times).map(|(&sample, &time)| (sample, series.name.as_str(), time))
-        });
-        let rows: Vec<(usize, &str, f64)> =
-            timed.chain(data.steady_samples().into_iter().map(|sample| (sample, "", f64::NAN))).collect();
-        let names = data.inputs.names().iter().chain(data.genes()).map(String::as_str);
-        write_rows(out, ["replicate", "time"].into_iter().chain(names), rows.len(), |line, row| {
-            let (sample, series, time) = rows[row];
-            line.text(series);
-            line.number(time);
-            data.inputs.rows().chain(data.expression.rows()).for_each(|values| line.number(values[sample]));
-        })
-    })?;
-    if !data.pathways.is_empty() {
-        let sets: Vec<_> = data
-            .pathways
-            .iter()
-            .map(|set| (set.name.as_str(), set.description.as_str(), set.members.as_slice()))
-            .collect();
-        folder.write("pathways.gmt", |out| gene_sets(out, &sets, data))?;
-    }
-    if let Some(regulators) = &data.regulators {
-        folder.write("regulators.txt", |out| {
-            write_rows(out, [], regulators.len(), |line, row| line.text(data.regulator_name(regulators[row])))
-        })?;
-    }
-    Ok(())
 }
 
 /// Formats blocks of rows in parallel, and writes them in order.

@@ -10,10 +10,10 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::Beal;
 use super::ascent::Limits;
 use super::forecast::Forecaster;
 use super::network::Selection;
+use super::{Beal, Variant};
 
 /// About 90% confidence, as in the paper.
 const DEFAULT_Z: f64 = 1.69;
@@ -23,7 +23,7 @@ const DEFAULT_Z: f64 = 1.69;
 /// A gene acts on another one step later, directly and through hidden states. Variational Bayes gives each such effect
 /// a Z score.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 pub struct Config {
     /// The number of hidden states to start from: "hankel" (by singular values), "evidence" (by the lower bound) or a
     /// number, 0 included. The fit removes those that it does not need.
@@ -79,6 +79,16 @@ impl LearnerConfig for Config {
     const KIND: &'static str = "beal";
 
     fn build(self) -> Result<Box<dyn Learner>, SettingError> {
+        self.learner(Variant::Beal)
+    }
+
+    fn load(json: &str) -> Result<Box<dyn Predictor>, String> {
+        load_predictor::<Forecaster>(json)
+    }
+}
+
+impl Config {
+    pub(super) fn learner(self, variant: Variant) -> Result<Box<dyn Learner>, SettingError> {
         within("restarts", self.restarts, 1..=1000)?;
         within("max_iterations", self.max_iterations, 1..=1_000_000)?;
         within("tolerance", self.tolerance, 0.0..1.0)?;
@@ -89,17 +99,12 @@ impl LearnerConfig for Config {
             hidden: self.hidden,
             restarts: self.restarts,
             selection: self.selection()?,
+            variant,
             limits,
             hankel,
         }))
     }
 
-    fn load(json: &str) -> Result<Box<dyn Predictor>, String> {
-        load_predictor::<Forecaster>(json)
-    }
-}
-
-impl Config {
     fn selection(&self) -> Result<Selection, SettingError> {
         match (self.z, self.confidence, self.fdr) {
             (None, None, None) => Ok(Selection::Z(DEFAULT_Z)),

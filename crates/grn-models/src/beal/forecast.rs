@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use super::posterior::Posterior;
 use super::steps::Variables;
-use super::stored;
 use super::weights::Weights;
+use crate::stored;
 
 /// The fitted parameters, in standard units.
 #[derive(Clone, Debug, Serialize, Deserialize)]

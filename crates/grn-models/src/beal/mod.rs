@@ -22,6 +22,7 @@
 
 mod ascent;
 mod config;
+mod ebdbn;
 mod forecast;
 mod missing;
 mod network;
@@ -33,7 +34,6 @@ mod rotation;
 mod start;
 mod states;
 mod steps;
-mod stored;
 #[cfg(test)]
 mod tests;
 mod weights;
@@ -47,6 +47,7 @@ use rayon::prelude::*;
 
 use ascent::{Limits, Summit};
 pub use config::{Config, Hidden};
+pub use ebdbn::EbdbnConfig;
 use forecast::Forecaster;
 use network::{Effects, Selection};
 use steps::Steps;
@@ -57,7 +58,17 @@ const MOST_CHOSEN: usize = 20;
 const PATIENCE: usize = 3;
 const WORTHWHILE: f64 = 1.0;
 
+/// What an edge's Z score is of.
+#[derive(Clone, Copy, PartialEq)]
+enum Variant {
+    /// CB + D.
+    Beal,
+    /// D, given the states.
+    Ebdbn,
+}
+
 struct Beal {
+    variant: Variant,
     hidden: Hidden,
     restarts: usize,
     limits: Limits,
@@ -72,6 +83,9 @@ impl Learner for Beal {
 
     fn fit(&self, data: &Dataset, run: &Run) -> Result<Fit, FitError> {
         self.needs().check(data)?;
+        if data.regulator_genes().is_empty() {
+            return Err(FitError::Unsuitable("it needs a regulator among the genes".into()));
+        }
         let steps = Steps::new(data);
         give_notices(data, &steps, run);
         let mut fit = Fit::default();
@@ -79,7 +93,10 @@ impl Learner for Beal {
         let Summit { posterior, trace, stop } = summit;
 
         run.progress("scoring edges", 0, 1)?;
-        let edges = Effects::new(&posterior).edges(self.selection);
+        let edges = match self.variant {
+            Variant::Beal => Effects::new(&posterior).edges(self.selection),
+            Variant::Ebdbn => Effects::direct(&ebdbn::given_states(&posterior)?).edges(self.selection),
+        };
         let cut_short = edges.ranked.len() < edges.scored && edges.ranked.last().is_some_and(|edge| edge.selected);
         if cut_short && matches!(self.selection, Selection::Fdr(_)) {
             run.notice(
@@ -182,6 +199,9 @@ impl Beal {
 fn give_notices(data: &Dataset, steps: &Steps, run: &Run) {
     if data.has_uneven_times() {
         run.notice("The time points are unevenly spaced. This model counts steps, so it takes them as even.");
+    }
+    if !data.extra_regulators.is_empty() {
+        run.notice("Ignored the extra regulators. Add them to the expression table, or as `inputs`.");
     }
     let ignored = data.samples.len() - steps.samples.len();
     if ignored > 0 {

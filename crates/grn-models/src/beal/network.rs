@@ -59,6 +59,15 @@ impl<'a> Effects<'a> {
         }
     }
 
+    /// The same for D alone.
+    pub fn direct(posterior: &'a Posterior<'a>) -> Self {
+        let mut effects = Self::new(posterior);
+        effects.feedback.fill(0.0);
+        let variances = posterior.emission.variances().split_off(posterior.hidden());
+        effects.by_regulator.iter_mut().zip(variances).for_each(|(terms, variance)| *terms = [0.0, variance]);
+        effects
+    }
+
     /// The means for some targets (rows) and every regulator.
     pub fn means(&self, targets: std::ops::Range<usize>) -> Mat<f64> {
         let (k, regulators) = self.feedback.shape();

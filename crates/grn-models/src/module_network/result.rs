@@ -80,8 +80,9 @@ impl Outcome<'_> {
     fn model(&self, score: &dyn Score, run: &Run) -> Result<Model, FitError> {
         let Self { candidates, config, .. } = *self;
         let is_textbook = config.score == ScoreKind::Pooled;
+        let steps = run.steps("averaging trees", self.modules.len());
         let average = |(index, Fitted { members, tree, evidence }): (usize, &Fitted)| {
-            run.progress("averaging trees", index, self.modules.len())?;
+            steps.tick()?;
             if is_textbook || config.resamples == 0 || config.max_depth == 0 {
                 return Ok(ModuleModel { trees: vec![tree.clone()], calibration: None });
             }

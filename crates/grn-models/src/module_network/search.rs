@@ -38,8 +38,9 @@ impl HardEm<'_> {
         // A module's best regulators correlate with it, so clustering has put them inside it. The first trees may
         // therefore test any regulator, which then leaves its module, and is free to join any other that is legal.
         let mut grown_for = network.members();
+        let steps = self.run.steps("growing trees", grown_for.len());
         let first = (0..grown_for.len()).into_par_iter().map(|module| {
-            self.run.progress("growing trees", module, grown_for.len())?;
+            steps.tick()?;
             let members = &grown_for[module];
             Ok(if members.is_empty() {
                 Tree::stump(self.candidates.samples)
@@ -89,8 +90,9 @@ impl HardEm<'_> {
         let is_legal = |network: &Network, barred: &[bool], regulator: usize| {
             network.home(regulator).is_none_or(|home| !barred[home])
         };
+        let steps = self.run.steps("growing trees", members.len());
         let propose = |module: usize| {
-            self.run.progress("growing trees", module, members.len())?;
+            steps.tick()?;
             if members[module].is_empty() {
                 return Ok(Some(Tree::stump(self.candidates.samples)));
             }

@@ -1,5 +1,7 @@
 //! Data sets with a known network, for tests, benchmarks and first steps.
 
+mod hill;
+mod kinetics;
 mod modules;
 mod state_space;
 
@@ -9,11 +11,12 @@ use grn_core::{Dataset, Module, Run, SettingError, Sign};
 use schemars::{JsonSchema, Schema};
 use serde::de::DeserializeOwned;
 
+pub use hill::Hill;
 pub use modules::Modules;
 pub use state_space::StateSpace;
 
 /// Every simulator.
-pub const MODELS: &[Model] = &[Model::of::<StateSpace>(), Model::of::<Modules>()];
+pub const MODELS: &[Model] = &[Model::of::<StateSpace>(), Model::of::<Modules>(), Model::of::<Hill>()];
 
 /// A simulated data set with the truth behind it.
 pub struct Simulation {
@@ -52,7 +55,11 @@ pub struct Model {
 
 impl Model {
     const fn of<S: Simulator>() -> Self {
-        Self { name: S::NAME, schema: settings::schema::<S>, simulate: |given, run| settings::parse::<S>(given)?.simulate(run) }
+        Self {
+            name: S::NAME,
+            schema: settings::schema::<S>,
+            simulate: |given, run| settings::parse::<S>(given)?.simulate(run),
+        }
     }
 
     /// The simulator of this name.

@@ -1,0 +1,109 @@
+//! A config from its file to its summary.
+
+use std::path::{Path, PathBuf};
+
+use grn_core::{SettingError, Table};
+use grn_io::config::{Config, ConfigFile, Override};
+use grn_io::write::Folder;
+use serde_json::json;
+
+use super::comparison::{Entrant, agreement, differences};
+use super::schedule::Schedule;
+use super::{Engine, Outcome, Plan, VERSION, standings};
+use crate::{Error, Result};
+
+/// A checked config, and where its results go.
+pub struct Study {
+    /// Its jobs.
+    pub plan: Plan,
+    /// The folder for the results.
+    pub out: PathBuf,
+    file: ConfigFile,
+}
+
+/// What a study found.
+pub struct Results {
+    /// How each job of the plan ended.
+    pub outcomes: Vec<Outcome>,
+    /// One row for each data set and learner.
+    pub summary: Table,
+    /// One row for each group of data sets and learner, best first.
+    pub leaderboard: Table,
+    /// The differences in held-out prediction between each pair of learners.
+    pub differences: Table,
+}
+
+impl Study {
+    /// Reads and checks a config. Its paths start from `data_dir`, or else from its own folder; results go to `out`, or
+    /// else to `out/<name of the config>`.
+    pub fn open(
+        engine: &Engine,
+        path: &Path,
+        data_dir: Option<&Path>,
+        out: Option<PathBuf>,
+        overrides: &[Override],
+    ) -> Result<Self> {
+        let mut file = ConfigFile::open(path)?;
+        let (tree, home) = (file.tree(overrides)?, path.parent().unwrap_or(Path::new("")));
+        let plan = Config::new(tree, data_dir.unwrap_or(home), &engine.registry)
+            .and_then(|config| Plan::new(config, home, &engine.registry));
+        let out = out.unwrap_or_else(|| Path::new("out").join(path.file_stem().unwrap_or_default()));
+        Ok(Self { plan: plan.map_err(|error: SettingError| file.locate(&error))?, out, file })
+    }
+
+    /// Runs every job that is not finished, and writes the summary.
+    pub fn run(&self, engine: &Engine) -> Result<Results> {
+        self.summarise(engine, true)
+    }
+
+    fn summarise(&self, engine: &Engine, fits: bool) -> Result<Results> {
+        let mut folder = Folder::open(&self.out, "summary.json", &["summary.tsv", "leaderboard.tsv"])?;
+        let all: Vec<usize> = (0..self.plan.jobs.len()).collect();
+        let schedule = self.schedule(engine, &all)?;
+        if fits {
+            schedule.run(&all)?;
+        }
+        let mut entrants = Entrant::all(&self.plan, &schedule);
+        let agreement = agreement(&mut entrants)?;
+        let results = Results {
+            outcomes: all.iter().map(|&job| schedule.outcome(job).clone()).collect(),
+            summary: standings::summary(&entrants),
+            leaderboard: standings::leaderboard(&entrants),
+            differences: differences(&entrants),
+        };
+        for table in [&results.summary, &results.leaderboard, &results.differences, &agreement]
+            .into_iter()
+            .filter(|table| table.rows() > 0)
+        {
+            folder.write_table(table)?;
+        }
+        folder.commit(
+            &json!({ "version": VERSION, "jobs": self.plan.jobs.iter().map(|job| &job.id).collect::<Vec<_>>() }),
+        )?;
+        Ok(results)
+    }
+
+    fn schedule<'a>(&'a self, engine: &'a Engine, wanted: &[usize]) -> Result<Schedule<'a>> {
+        Schedule::load(engine, &self.plan, &self.out, wanted).map_err(|error| match error {
+            Error::Usage(error) => self.file.locate(&error).into(),
+            other => other,
+        })
+    }
+}
+
+impl Results {
+    /// An error if any job failed, or if none could be fitted.
+    pub fn check(&self) -> Result<()> {
+        let failed = self.outcomes.iter().filter(|outcome| matches!(outcome, Outcome::Failed(_))).count();
+        if failed > 0 {
+            return Err(Error::Failed(format!(
+                "{failed} of {} failed; summary.tsv has the reasons",
+                grn_core::text::count(self.outcomes.len(), "job")
+            )));
+        }
+        if self.outcomes.iter().all(|outcome| outcome.record().is_none()) {
+            return Err(Error::Failed("no learner suits the data; summary.tsv has the reasons".into()));
+        }
+        Ok(())
+    }
+}

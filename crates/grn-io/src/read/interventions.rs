@@ -1,0 +1,57 @@
+//! Which gene was knocked out or down in which sample.
+
+use std::path::Path;
+
+use grn_core::text::{count, examples, shorten};
+use grn_core::{Dataset, Intervention};
+
+use super::NameIndex;
+use super::sheet::Sheet;
+use super::text::is_missing;
+use super::words::{Role, key, role};
+use crate::{Error, Result};
+
+const UNTREATED: [&str; 5] = ["wt", "wildtype", "control", "ctrl", "no"];
+
+/// From a sheet's `knockout` or `knockdown` column, which names one gene or several.
+pub(super) fn from_sheet(sheet: &Sheet, genes: &[String], notices: &mut Vec<String>) -> Vec<Intervention> {
+    let (mut found, mut unknown) = (Vec::new(), Vec::new());
+    for column in sheet.columns.iter().filter(|column| role(&column.name) == Some(Role::Knockout)) {
+        let index = NameIndex::new(genes);
+        for (sample, label) in column.labels.iter().enumerate() {
+            for name in label.split([',', ';', '+', '|']).map(str::trim).filter(|name| !is_missing(name.as_bytes())) {
+                match index.find(name) {
+                    Some(gene) => found.push(Intervention { sample, gene }),
+                    None if UNTREATED.contains(&key(name).as_str()) || unknown.contains(&name) => {}
+                    None => unknown.push(name),
+                }
+            }
+        }
+    }
+    if !unknown.is_empty() {
+        notices.push(format!(
+            "{} in the sheet's knockouts or knockdowns cannot be found in the data: {}",
+            count(unknown.len(), "name"),
+            examples(unknown)
+        ));
+    }
+    found
+}
+
+/// For a file of knockouts: each sample is named after its gene or, as in DREAM, sample i is the knockout of gene i.
+pub(super) fn of_screen(data: &Dataset, named: bool, path: &Path) -> Result<Vec<Intervention>> {
+    if !data.interventions.is_empty() {
+        return Ok(data.interventions.clone());
+    }
+    let remedy = "Name each sample after its gene, or add a `knockout` column that names it";
+    let index = NameIndex::new(data.genes());
+    let gene = |(sample, name): (usize, &String)| {
+        let by_name =
+            || index.find(name).or_else(|| name.split(['_', '-', ' ', '.']).find_map(|part| index.find(part)));
+        let gene = if named { by_name() } else { (data.samples.len() == data.genes().len()).then_some(sample) };
+        gene.map(|gene| Intervention { sample, gene }).ok_or_else(|| {
+            Error::new(path, format!("it does not say which gene was knocked out in {}. {remedy}", shorten(name)))
+        })
+    };
+    data.samples.iter().enumerate().map(gene).collect()
+}

@@ -1,0 +1,92 @@
+//! Random-forest importance: the method of GENIE3 (Huynh-Thu et al. 2010) and dynGENIE3 (Huynh-Thu and Geurts 2018).
+
+mod cut;
+mod model;
+mod tree;
+
+use grn_core::settings::within;
+use grn_core::simd::dot;
+use grn_core::{
+    Dataset, Edge, Edges, Fit, FitError, Learner, LearnerConfig, Needs, Predictor, Run, SettingError, Sign,
+    load_predictor,
+};
+use model::Model;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::Timing;
+
+/// The importance of each regulator in a random forest for each gene: GENIE3's method, and dynGENIE3's on time series.
+///
+/// As many edges are selected as there are genes.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Config {
+    /// The trees for each gene.
+    pub trees: usize,
+    /// The regulators that a split chooses from.
+    pub features: Features,
+    /// When regulators act.
+    pub timing: Timing,
+}
+
+/// The regulators that a split chooses from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Features {
+    /// `all` for time series with up to 200 regulators, else `sqrt`.
+    Auto,
+    /// The square root of their number, drawn at random.
+    Sqrt,
+    /// All of them.
+    All,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self { trees: 100, features: Features::Auto, timing: Timing::Auto }
+    }
+}
+
+impl LearnerConfig for Config {
+    const KIND: &'static str = "forest";
+
+    fn build(self) -> Result<Box<dyn Learner>, SettingError> {
+        within("trees", self.trees, 1..=model::MOST_TREES)?;
+        Ok(Box::new(Forest(self)))
+    }
+
+    fn load(json: &str) -> Result<Box<dyn Predictor>, String> {
+        load_predictor::<Model>(json)
+    }
+}
+
+struct Forest(Config);
+
+impl Learner for Forest {
+    fn needs(&self) -> Needs {
+        self.0.timing.needs()
+    }
+
+    fn fit(&self, data: &Dataset, run: &Run) -> Result<Fit, FitError> {
+        let model = Model::new(&self.0, data, run)?;
+        let table = model.table(None);
+        let (genes, regulators) = (data.genes().len(), &model.design.regulators);
+        let steps = run.steps("growing forests", genes);
+        let edges = Edges::collect(genes, |target| {
+            let importance =
+                if steps.tick().is_ok() { model.grow(&table, target, false).importance } else { Vec::new() };
+            let others = regulators.iter().zip(&importance).filter(|(regulator, _)| **regulator != target);
+            let total = others.map(|(_, importance)| importance).sum::<f64>().max(f64::MIN_POSITIVE);
+            let output: Vec<f64> =
+                model.outputs.row(target).iter().map(|value| if value.is_nan() { 0.0 } else { *value }).collect();
+            let edge = |(column, (&regulator, importance)): (usize, (&usize, &f64))| {
+                // A forest has no sign of its own; this is that of the correlation.
+                let sign = Sign::of(dot(model.inputs.col_as_slice(column), &output));
+                Edge { regulator, target, score: importance / total, sign, selected: false }
+            };
+            regulators.iter().zip(&importance).enumerate().map(edge).collect::<Vec<_>>()
+        });
+        steps.tick()?;
+        Ok(Fit::new(edges.with_top_selected(genes)).with_predictor(model))
+    }
+}
