@@ -83,4 +83,54 @@ fn the_dream4_suite_reaches_its_figures() {
     for (group, genie3) in [("size10", 0.569), ("size100", 0.208), ("multifactorial", 0.173)] {
         assert!((precision(group, "forest") - genie3).abs() <= 0.015, "{group}: {}", precision(group, "forest"));
     }
+    for (group, least) in [("size10", 0.72), ("size100", 0.52), ("size100-knockouts", 0.6), ("multifactorial", 0.29)] {
+        assert!(precision(group, "sparse") >= least, "{group}: {}", precision(group, "sparse"));
+    }
+    let (mut sure, mut right) = (0, 0);
+    for network in 1..=5 {
+        let gold = std::fs::read_to_string(shared(&format!(
+            "data/dream4/size100/DREAM4_GoldStandard_InSilico_Size100_{network}.tsv"
+        )))
+        .unwrap();
+        let edges = scratch.table(&format!("out/dream4/size100-{network}/sparse/edges.tsv"));
+        for (edge, _) in edges.rows.iter().zip(edges.numbers("probability")).filter(|edge| edge.1 > 0.9) {
+            sure += 1;
+            right += usize::from(gold.lines().any(|line| line == format!("{}\t{}\t1", edge[0], edge[1])));
+        }
+    }
+    assert!(100 * right >= 85 * sure, "{right} of {sure}");
+}
+
+#[test]
+fn sparse_is_the_default_and_takes_knockouts_and_priors() {
+    let scratch = Scratch::new();
+    scratch.ok("simulate hill --set genes=20 --set series=3 --set knockouts=true --out sim");
+    let precision = |data: &str| {
+        scratch.ok(&format!("fit {data} --gold sim/gold.tsv --out fit"));
+        scratch.json("fit/run.json")["scores"]["average_precision"].as_f64().unwrap()
+    };
+    let mut table = scratch.table("sim/expression.tsv");
+    let screen = table.rows.split_off(63).iter().map(|row| row[3..].to_vec()).collect();
+    scratch
+        .write("series.tsv", table.text())
+        .write("screen.tsv", Tsv { header: table.header[3..].to_vec(), rows: screen }.text());
+    let (alone, together) = (precision("series.tsv"), precision("sim/expression.tsv"));
+    assert_eq!(scratch.json("fit/run.json")["kind"], "sparse");
+    assert_eq!(precision("series.tsv --knockouts screen.tsv"), together);
+    assert!(together > alone + 0.1 && precision("series.tsv --priors sim/gold.tsv") > alone + 0.1);
+    scratch.write("odds.tsv", "G1\tG2\t3\n").fails(
+        "fit series.tsv --priors odds.tsv --out fit",
+        1,
+        &["odds.tsv, line 1", "not a probability"],
+    );
+}
+
+#[test]
+#[ignore = "needs GRN_TEST_DATA"]
+fn sparse_ranks_the_bacterial_network() {
+    let (scratch, folder) = (Scratch::new(), "$SHARED/data/bsubtilis");
+    let files =
+        format!("{folder}/expression.tsv.gz --samples {folder}/meta_data.tsv --regulators {folder}/tf_names.tsv");
+    scratch.ok(&format!("fit {files} --gold {folder}/gold_standard.tsv.gz --universe regulators --out fit"));
+    assert!(scratch.json("fit/run.json")["scores"]["average_precision"].as_f64().unwrap() >= 0.145);
 }

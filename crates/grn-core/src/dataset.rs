@@ -29,6 +29,19 @@ pub struct Dataset {
     pub pathways: Vec<Pathway>,
     /// The genes that were knocked out or down.
     pub interventions: Vec<Intervention>,
+    /// What the user believes of some edges before the data.
+    pub priors: Vec<Prior>,
+}
+
+/// The prior probability of an edge.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Prior {
+    /// A gene or an extra regulator.
+    pub regulator: usize,
+    /// A gene.
+    pub target: usize,
+    /// From 0 to 1.
+    pub probability: f64,
 }
 
 /// In this sample the experimenter, not the gene's regulators, set its level.

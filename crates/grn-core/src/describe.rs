@@ -14,6 +14,7 @@ impl Dataset {
             (self.extra_regulators.len(), "extra regulator"),
             (self.pathways.len(), "pathway"),
             (self.interventions.len(), "intervention"),
+            (self.priors.len(), "prior edge"),
             (self.inputs.len(), "known input"),
         ];
         parts.extend(counts.into_iter().filter(|(number, _)| *number > 0).map(|(number, noun)| count(number, noun)));

@@ -31,7 +31,7 @@ pub mod simd;
 pub mod stats;
 pub mod text;
 
-pub use dataset::{Annotation, Dataset, Intervention, Pathway, Series};
+pub use dataset::{Annotation, Dataset, Intervention, Pathway, Prior, Series};
 pub use edges::{Edge, EdgeColumn, Edges, MAX_EDGES, Sign};
 pub use faer;
 pub use fit::{Fit, Scree, Stop, Trajectories};

@@ -1,6 +1,6 @@
 use std::cmp::Ordering;
 
-use crate::{Annotation, Dataset, Intervention, Pathway, Profiles, Series};
+use crate::{Annotation, Dataset, Intervention, Pathway, Prior, Profiles, Series};
 
 /// An independent piece of a data set: what a fold holds out, or a bootstrap draws.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,6 +68,13 @@ impl Dataset {
             expression: self.expression.select(genes, &samples),
             samples: pick(&self.samples),
             series,
+            priors: self
+                .priors
+                .iter()
+                .filter_map(|prior| {
+                    Some(Prior { regulator: new_index[prior.regulator]?, target: new_index[prior.target]?, ..*prior })
+                })
+                .collect(),
             interventions: samples.iter().enumerate().flat_map(hit_in).collect(),
             annotations: self
                 .annotations

@@ -8,6 +8,7 @@ pub mod forest;
 pub mod module_network;
 pub mod ridge;
 pub mod simulate;
+pub mod sparse;
 
 mod design;
 mod pairs;
@@ -21,6 +22,7 @@ pub use timing::Timing;
 /// Every built-in learner.
 pub fn builtin() -> Registry {
     Registry::default()
+        .with::<sparse::Config>()
         .with::<beal::Config>()
         .with::<beal::EbdbnConfig>()
         .with::<module_network::Config>()

@@ -1,4 +1,4 @@
-//! Which samples the regression baselines predict from which.
+//! Which samples a learner predicts from which.
 
 use grn_core::{Dataset, FitError, Needs, Task};
 use schemars::JsonSchema;

@@ -8,7 +8,9 @@ use crate::{Result, console, summary};
 
 /// Fit one learner to one data set
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  grn fit series.tsv --learner beal --set hidden=7 --out out/beal")]
+#[command(
+    after_help = "Example:\n  grn fit expression.tsv --regulators tfs.txt --out out/first\n  grn fit series.tsv --learner beal --set hidden=7 --out out/beal"
+)]
 pub struct Args {
     #[command(flatten)]
     data: DataArgs,
@@ -16,7 +18,7 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     /// The kind of learner; `grn learners` lists them
-    #[arg(long, value_name = "KIND", default_value = "beal")]
+    #[arg(long, value_name = "KIND", default_value = "sparse")]
     learner: String,
     /// A setting of the learner; `grn learners KIND` lists them
     #[arg(long, value_name = "KEY=VALUE")]

@@ -56,6 +56,10 @@ pub struct DatasetConfig {
     /// sample i is that of gene i.
     #[schemars(extend("x-file" = true))]
     pub knockouts: Many<PathBuf>,
+    /// Prior probabilities of edges, as a list or a matrix. A list without values, or a file of only 0 and 1, marks edges
+    /// as likely (0.5) and says nothing of the rest.
+    #[schemars(extend("x-file" = true))]
+    pub priors: Option<PathBuf>,
     /// The true network, as a list or a matrix. It is used for scoring only.
     #[schemars(extend("x-file" = true))]
     pub gold: Option<PathBuf>,
@@ -161,9 +165,16 @@ impl DatasetConfig {
     /// The same, to change in place.
     pub fn files(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         self.expression.0.iter_mut().chain(&mut self.knockouts.0).chain(
-            [&mut self.samples, &mut self.regulators, &mut self.extra_regulators, &mut self.pathways, &mut self.gold]
-                .into_iter()
-                .flatten(),
+            [
+                &mut self.samples,
+                &mut self.regulators,
+                &mut self.extra_regulators,
+                &mut self.pathways,
+                &mut self.priors,
+                &mut self.gold,
+            ]
+            .into_iter()
+            .flatten(),
         )
     }
 }

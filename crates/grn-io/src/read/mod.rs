@@ -124,6 +124,9 @@ pub fn dataset(config: &DatasetConfig, known_genes: Option<&[String]>) -> Result
     if let Some(path) = &config.pathways {
         data.pathways = gmt::read(rows(path)?, &data, &mut notices)?;
     }
+    if let Some(path) = &config.priors {
+        data.priors = Pairs::read(path)?.priors(&data, &mut notices)?;
+    }
     Ok(Loaded { data, files, notices })
 }
 

@@ -1,10 +1,10 @@
-//! Gives the pairs of a file their meaning: a gold standard, or a learner's edges.
+//! Gives the pairs of a file their meaning: a gold standard, priors, or a learner's edges.
 
 use std::collections::HashSet;
 
 use grn_core::score::Gold;
 use grn_core::text::{count, examples};
-use grn_core::{Dataset, Edge, Edges};
+use grn_core::{Dataset, Edge, Edges, Prior};
 
 use super::{NameIndex, Pairs};
 use crate::{Error, Result};
@@ -48,6 +48,47 @@ impl Pairs {
             ));
         }
         Ok(gold)
+    }
+
+    /// The pairs as prior probabilities.
+    pub fn priors(self, data: &Dataset, notices: &mut Vec<String>) -> Result<Vec<Prior>> {
+        const LIKELY: f64 = 0.5;
+        let names = [data.genes(), data.extra_regulators.names()].concat();
+        let index = NameIndex::new(&names);
+        let rows: Vec<Option<usize>> = self.genes.iter().map(|name| index.find(name)).collect();
+        // A known network, as Inferelator takes it: 0 there means unknown, and -1 is an inhibition.
+        let is_network = self.rows.iter().all(|row| row.value == 0.0 || row.value.abs() == 1.0);
+        let (mut priors, mut seen, mut unknown) = (Vec::new(), HashSet::new(), 0);
+        for row in self.rows.iter().filter(|row| !is_network || row.value != 0.0) {
+            let probability = if is_network { LIKELY } else { row.value };
+            if !(0.0..=1.0).contains(&probability) {
+                return Err(Error::at(
+                    &self.path,
+                    row.line,
+                    format!("{probability} is not a probability. Give a value from 0 to 1"),
+                ));
+            }
+            match (rows[row.regulator], rows[row.target].filter(|&target| target < data.genes().len())) {
+                (Some(regulator), Some(target)) => {
+                    priors.extend(seen.insert((regulator, target)).then_some(Prior { regulator, target, probability }))
+                }
+                _ => unknown += 1,
+            }
+        }
+        if priors.is_empty() {
+            return Err(super::list::no_match(&self.path, "prior edge", &self.genes, &names));
+        }
+        notices.extend(self.notices);
+        if is_network {
+            notices.push(format!(
+                "the priors give no probabilities, so each of their {} gets {LIKELY}",
+                count(priors.len(), "edge")
+            ));
+        }
+        if unknown > 0 {
+            notices.push(format!("left out {} whose genes are not in the data", count(unknown, "prior edge")));
+        }
+        Ok(priors)
     }
 
     /// The pairs as edges of `data`. Those from a gene that is no regulator are dropped, and so are repeats.

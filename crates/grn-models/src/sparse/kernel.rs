@@ -1,0 +1,169 @@
+//! The marginal likelihood of a set of parents, and of every set with one more, in SIMD across the columns.
+
+use super::problem::{LANES, Problem};
+
+pub const MAX_PARENTS: usize = 24;
+
+/// The regression of one target in one cell.
+#[derive(Clone, Copy)]
+pub struct Regression<'a> {
+    pub problem: &'a Problem,
+    pub cell: usize,
+    pub target: usize,
+}
+
+/// Room for [`Regression::extend`], and its results.
+pub struct Extensions {
+    /// For each parent, what it adds to the span of the earlier ones, as its products with all columns.
+    basis: Vec<f32>,
+    /// For each column, its sum of squares and its product with the target, once the parents are projected out.
+    pub pivots: Vec<f32>,
+    pub residuals: Vec<f32>,
+    /// For each column, the tempered log Bayes factor of adding it.
+    pub gains: Vec<f32>,
+}
+
+impl Extensions {
+    pub fn new(width: usize) -> Self {
+        Self {
+            basis: vec![0.0; MAX_PARENTS * width],
+            pivots: vec![0.0; width],
+            residuals: vec![0.0; width],
+            gains: vec![0.0; width],
+        }
+    }
+}
+
+impl Regression<'_> {
+    /// The tempered log marginal likelihood, and the posterior mean of each weight. `product` gives a column's with the target.
+    #[inline(always)]
+    pub fn solve(&self, parents: &[usize], product: impl Fn(usize) -> f32) -> (f64, [f32; MAX_PARENTS]) {
+        let (problem, cell) = (self.problem, &self.problem.cells[self.cell]);
+        let (mut root, mut weights) = ([[0.0f32; MAX_PARENTS]; MAX_PARENTS], [0.0f32; MAX_PARENTS]);
+        let (mut left, mut determinant) = (cell.totals[self.target], 1.0f64);
+        for (a, &parent) in parents.iter().enumerate() {
+            let row = problem.gram_row(self.cell, parent);
+            for b in 0..=a {
+                let rest = row[parents[b]] - (0..b).map(|c| root[a][c] * root[b][c]).sum::<f32>();
+                root[a][b] = if a == b { rest.max(1.0).sqrt() } else { rest / root[b][b] };
+            }
+            weights[a] = (product(parent) - (0..a).map(|b| root[a][b] * weights[b]).sum::<f32>()) / root[a][a];
+            (left, determinant) = (left - weights[a] * weights[a], determinant * f64::from(root[a][a]));
+        }
+        for a in (0..parents.len()).rev() {
+            weights[a] =
+                (weights[a] - (a + 1..parents.len()).map(|b| root[b][a] * weights[b]).sum::<f32>()) / root[a][a];
+        }
+        let evidence =
+            cell.log_scale - determinant.ln() - f64::from(problem.freedom) / 2.0 * f64::from(left.max(1e-6)).ln();
+        (f64::from(problem.power) * evidence, weights)
+    }
+
+    /// Scores each column as one more parent. `products` are those of all columns with the target.
+    #[inline(always)]
+    pub fn extend(&self, parents: &[usize], products: &[f32], room: &mut Extensions) {
+        let (problem, cell, width) = (self.problem, &self.problem.cells[self.cell], self.problem.width);
+        let (pivots, residuals) = (&mut room.pivots[..width], &mut room.residuals[..width]);
+        pivots.copy_from_slice(&cell.diagonal);
+        residuals.copy_from_slice(products);
+        let mut left = cell.totals[self.target];
+        for (count, &parent) in parents.iter().enumerate() {
+            let (earlier, own) = room.basis.split_at_mut(count * width);
+            let overlaps: [f32; MAX_PARENTS] =
+                std::array::from_fn(|index| if index < count { earlier[index * width + parent] } else { 0.0 });
+            let scale = pivots[parent].max(1.0).sqrt().recip();
+            let explained = residuals[parent] * scale;
+            left -= explained * explained;
+            let blocks = own
+                .as_chunks_mut::<LANES>()
+                .0
+                .iter_mut()
+                .zip(problem.gram_row(self.cell, parent).as_chunks::<LANES>().0);
+            let blocks =
+                blocks.zip(pivots.as_chunks_mut::<LANES>().0.iter_mut().zip(residuals.as_chunks_mut::<LANES>().0));
+            let (earlier, stride) = (earlier.as_chunks::<LANES>().0, width / LANES);
+            for (block, ((own, gram), (pivots, residuals))) in blocks.enumerate() {
+                let mut rest = *gram;
+                for (index, &overlap) in overlaps[..count].iter().enumerate() {
+                    let other = earlier[index * stride + block];
+                    rest = lanes(|lane| rest[lane] - overlap * other[lane]);
+                }
+                let rest = lanes(|lane| rest[lane] * scale);
+                let (old_pivots, old_residuals) = (*pivots, *residuals);
+                *own = rest;
+                *pivots = lanes(|lane| old_pivots[lane] - rest[lane] * rest[lane]);
+                *residuals = lanes(|lane| old_residuals[lane] - rest[lane] * explained);
+            }
+        }
+        let (inverse_left, half_power) = (left.max(1e-6).recip(), -0.5 * problem.power);
+        for ((gain, pivot), residual) in room.gains.iter_mut().zip(pivots).zip(residuals) {
+            *pivot = larger(*pivot, 1.0);
+            let kept = larger(1.0 - *residual * *residual * inverse_left / *pivot, 1e-5);
+            *gain = half_power * (ln(*pivot) + problem.freedom * ln(kept));
+        }
+    }
+}
+
+#[inline(always)]
+fn lanes(value: impl Fn(usize) -> f32) -> [f32; LANES] {
+    let mut values = [0.0; LANES];
+    for (lane, slot) in values.iter_mut().enumerate() {
+        *slot = value(lane);
+    }
+    values
+}
+
+#[inline(always)]
+fn larger(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
+}
+
+/// Folds padded values lane by lane, and then across the lanes.
+#[inline(always)]
+fn fold(values: &[f32], start: f32, combine: impl Fn(f32, f32) -> f32) -> f32 {
+    let mut totals = [start; LANES];
+    for block in values.as_chunks::<LANES>().0 {
+        totals = lanes(|lane| combine(totals[lane], block[lane]));
+    }
+    std::hint::black_box(totals).into_iter().fold(start, combine)
+}
+
+#[inline(always)]
+pub fn sum(values: &[f32]) -> f32 {
+    fold(values, 0.0, |a, b| a + b)
+}
+
+#[inline(always)]
+pub fn max(values: &[f32]) -> f32 {
+    fold(values, f32::MIN, larger)
+}
+
+#[inline(always)]
+pub fn dot(left: &[f32], right: &[f32]) -> f32 {
+    let mut totals = [0.0; LANES];
+    for (left, right) in left.as_chunks::<LANES>().0.iter().zip(right.as_chunks::<LANES>().0) {
+        totals = lanes(|lane| totals[lane] + left[lane] * right[lane]);
+    }
+    std::hint::black_box(totals).into_iter().sum()
+}
+
+/// The logarithm of a positive number, in single precision and without a branch.
+#[inline(always)]
+fn ln(value: f32) -> f32 {
+    let exponent = (value.to_bits() as i32).wrapping_sub(std::f32::consts::FRAC_1_SQRT_2.to_bits() as i32) >> 23;
+    let mantissa = f32::from_bits((value.to_bits() as i32).wrapping_sub(exponent << 23) as u32);
+    let ratio = (mantissa - 1.0) / (mantissa + 1.0);
+    let z = ratio * ratio;
+    exponent as f32 * std::f32::consts::LN_2 + ratio * (2.0 + z * (2.0 / 3.0 + z * (2.0 / 5.0 + z * (2.0 / 7.0))))
+}
+
+/// The exponential of a number that is not positive, to about 1e-4 of itself; 0 below -60.
+#[inline(always)]
+pub fn exp(value: f32) -> f32 {
+    const ROUNDER: f32 = 1.5 * (1 << 23) as f32;
+    let clipped = larger(value, -60.0);
+    let rounded = clipped * std::f32::consts::LOG2_E + ROUNDER;
+    let rest = clipped - (rounded - ROUNDER) * std::f32::consts::LN_2;
+    let series = 1.0 + rest * (1.0 + rest * (0.5 + rest * (1.0 / 6.0 + rest * (1.0 / 24.0))));
+    if value > -60.0 { f32::from_bits(series.to_bits().wrapping_add(rounded.to_bits() << 23)) } else { 0.0 }
+}

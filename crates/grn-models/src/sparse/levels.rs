@@ -1,0 +1,92 @@
+//! The data as the model sees them: on one timeline, transformed, and without gaps.
+
+use grn_core::stats::{Scale, median};
+use grn_core::text::thousands;
+use grn_core::{Dataset, FitError, Profiles, Run, Task};
+
+use super::timeline::Timeline;
+use super::transform::Transform;
+use super::{Config, smooth};
+use crate::Timing;
+
+pub struct Levels {
+    pub timeline: Timeline,
+    /// One for each gene, then each extra regulator.
+    pub transforms: Vec<Transform>,
+    pub targets: Profiles,
+    /// The rows of the data set that may regulate.
+    pub regulators: Vec<usize>,
+    /// Their measured levels.
+    pub measured: Profiles,
+    /// An estimate of their true levels.
+    pub smoothed: Profiles,
+    /// The drive of each known input, in standard units.
+    pub inputs: Profiles,
+    pub input_scales: Vec<Scale>,
+}
+
+impl Levels {
+    pub fn new(data: &Dataset, config: &Config, run: &Run) -> Result<Self, FitError> {
+        let timeline = timeline(data, config.timing, run);
+        let transforms =
+            [&data.expression, &data.extra_regulators].map(|rows| Transform::learn(rows, &timeline)).concat();
+        let regulators = regulators(data, config.max_regulators, run);
+        let standard = |rows: &[usize]| {
+            let names = rows.iter().map(|&row| data.regulator_name(row).into()).collect();
+            Profiles::from_fn(names, timeline.len(), |row, at| {
+                transforms[rows[row]].apply(data.regulator_values(rows[row])[timeline.samples[at]])
+            })
+        };
+        let (mut targets, mut measured) =
+            (standard(&(0..data.genes().len()).collect::<Vec<_>>()), standard(&regulators));
+        // A gene that was knocked out still regulates, but its own level says nothing about its regulators.
+        let mut row_of = vec![0; timeline.len()];
+        timeline.samples.iter().enumerate().for_each(|(row, &sample)| row_of[sample] = row);
+        data.interventions.iter().for_each(|hit| targets.row_mut(hit.gene)[row_of[hit.sample]] = f64::NAN);
+        let mut screen: Vec<usize> = data
+            .interventions
+            .iter()
+            .map(|hit| row_of[hit.sample])
+            .filter(|row| timeline.steady.contains(row))
+            .collect();
+        screen.sort_unstable();
+        screen.dedup();
+        for rows in [&mut targets, &mut measured] {
+            (0..rows.len()).for_each(|row| timeline.fill(rows.row_mut(row)));
+        }
+        let mut smoothed = measured.clone();
+        smooth::smooth_series(&mut smoothed, &timeline)?;
+        smooth::quieten_screen(&mut smoothed, &screen);
+        let drives = data.inputs.rows().flat_map(|values| timeline.input_drive(values)).collect();
+        let (inputs, input_scales) = Profiles::new(data.inputs.names().to_vec(), timeline.len(), drives).standardised();
+        Ok(Self { timeline, transforms, targets, regulators, measured, smoothed, inputs, input_scales })
+    }
+}
+
+/// A compendium's short series are far apart in time, and say little about dynamics; regulators act within a sample.
+fn timeline(data: &Dataset, timing: Timing, run: &Run) -> Timeline {
+    let plain = data.steady_samples().len().saturating_sub(data.interventions.len());
+    let is_compendium =
+        3 * plain >= data.samples.len() && median(data.series.iter().map(|series| series.samples.len() as f64)) < 8.0;
+    if timing.task(data) == Task::Forecast && !(timing == Timing::Auto && is_compendium) {
+        return Timeline::new(data);
+    }
+    if !data.series.is_empty() && timing == Timing::Auto {
+        run.notice("took every sample as a steady state, since the series are short and a small part of the data; `timing` changes that");
+    }
+    Timeline::timeless(data.samples.len())
+}
+
+fn regulators(data: &Dataset, limit: Option<usize>, run: &Run) -> Vec<usize> {
+    let (genes, mut all) = (data.genes().len(), data.all_regulators());
+    let limit = limit.unwrap_or((10_000_000 / genes).clamp(300, 1500));
+    if data.regulators.is_some() || genes <= limit {
+        return all;
+    }
+    run.notice(format!("there is no regulator list, so the {} most variable genes may regulate. Give --regulators, or set `max_regulators`", thousands(limit)));
+    let spreads: Vec<f64> = data.expression.rows().map(|row| Scale::of(row).sd).collect();
+    all[..genes].sort_by(|&a, &b| spreads[b].total_cmp(&spreads[a]));
+    all.drain(limit..genes);
+    all.sort_unstable();
+    all
+}

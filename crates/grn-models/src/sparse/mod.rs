@@ -1,0 +1,137 @@
+//! A sparse continuous-time state-space model. Each gene's true level is hidden, decays at its own rate, and is driven by
+//! a few regulators and by unknown stimuli:
+//!
+//! ```text
+//! dx[i]/dt = decay[i] (b[i] + sum over chosen j of w[i,j] f(x[j]) + stimuli - x[i]) + noise,    y = x + noise
+//! ```
+//!
+//! Which terms are present has a spike-and-slab prior, and an edge's score is its posterior probability.
+
+mod chain;
+mod drivers;
+mod dynamics;
+mod factors;
+mod forecast;
+mod kernel;
+mod levels;
+mod posterior;
+mod prior;
+mod problem;
+mod result;
+mod smooth;
+#[cfg(test)]
+mod tests;
+mod timeline;
+mod transform;
+
+use drivers::Drivers;
+use grn_core::settings::within;
+use grn_core::{Dataset, Fit, FitError, Learner, LearnerConfig, Needs, Predictor, Run, SettingError, load_predictor};
+use levels::Levels;
+use posterior::Effort;
+use prior::Beliefs;
+use problem::Problem;
+use result::Findings;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::Timing;
+
+/// Up to this many pairs, a response may be curved. That takes four times the work.
+const CURVED_PAIRS: usize = 250_000;
+/// The default sweeps times the targets and columns: small problems get long chains, since those are cheap.
+const WORK: usize = 7_000_000;
+
+/// A few regulators for each gene, with their posterior probabilities. For time series, steady states and knockouts.
+///
+/// A continuous-time state-space model that also finds each gene's half-life, and the unknown stimulus of each series.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Config {
+    /// Selects edges at this Bayesian false discovery rate.
+    pub fdr: f64,
+    /// The number of regulators that a gene is expected to have, before the data.
+    pub parents: f64,
+    /// Whether each series may have an unknown stimulus.
+    pub stimuli: bool,
+    /// When regulators act. Here `auto` is `steady` also for a compendium: one in which a third of the samples are plain
+    /// steady states, and the typical series has fewer than 8 time points.
+    pub timing: Timing,
+    /// The power on the likelihood, which allows for a model that is never quite right. By default it falls as the
+    /// samples become less independent.
+    pub power: Option<f64>,
+    /// Without a regulator list, only this many genes may regulate: the most variable. By default 1,500, and fewer
+    /// beyond 6,666 genes, down to 300.
+    pub max_regulators: Option<usize>,
+    /// The number of Markov chains.
+    pub chains: usize,
+    /// The sweeps of each chain in one round. By default 16 to 400, as the size of the data allows.
+    pub sweeps: Option<usize>,
+    /// The most rounds. A further one runs while the chains disagree.
+    pub max_rounds: usize,
+    /// The chains agree when the standard error of the probabilities above 0.1 is less than this.
+    pub tolerance: f64,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            fdr: 0.1,
+            parents: 2.0,
+            stimuli: true,
+            timing: Timing::Auto,
+            power: None,
+            max_regulators: None,
+            chains: 4,
+            sweeps: None,
+            max_rounds: 3,
+            tolerance: 0.06,
+        }
+    }
+}
+
+impl LearnerConfig for Config {
+    const KIND: &'static str = "sparse";
+
+    fn build(self) -> Result<Box<dyn Learner>, SettingError> {
+        within("fdr", self.fdr, 0.0..=1.0)?;
+        within("parents", self.parents, 0.001..=20.0)?;
+        within("power", self.power.unwrap_or(1.0), 0.01..=1.0)?;
+        within("max_regulators", self.max_regulators.unwrap_or(1), 1..)?;
+        within("chains", self.chains, 2..=256)?;
+        within("sweeps", self.sweeps.unwrap_or(1), 1..=10_000)?;
+        within("max_rounds", self.max_rounds, 1..=100)?;
+        within("tolerance", self.tolerance, 0.0..=1.0)?;
+        Ok(Box::new(Sparse(self)))
+    }
+
+    fn load(json: &str) -> Result<Box<dyn Predictor>, String> {
+        load_predictor::<forecast::Model>(json)
+    }
+}
+
+struct Sparse(Config);
+
+impl Learner for Sparse {
+    fn needs(&self) -> Needs {
+        self.0.timing.needs()
+    }
+
+    fn fit(&self, data: &Dataset, run: &Run) -> Result<Fit, FitError> {
+        let config = &self.0;
+        let levels = Levels::new(data, config, run)?;
+        let genes = levels.targets.len();
+        let mut drivers = Drivers::default();
+        drivers.add_regulators(&levels, genes * levels.regulators.len() <= CURVED_PAIRS);
+        drivers.add_inputs(&levels.inputs);
+        if config.stimuli {
+            drivers.add_stimuli(&levels.timeline);
+        }
+        run.progress("whitening", 0, 1)?;
+        let problem = Problem::new(&levels.targets, &drivers, &levels.timeline, config.power)?;
+        let beliefs = Beliefs::new(&drivers, data, config.parents);
+        let sweeps = config.sweeps.unwrap_or((WORK / (genes * problem.width)).clamp(16, 400));
+        let effort = Effort { chains: config.chains, sweeps, rounds: config.max_rounds, tolerance: config.tolerance };
+        let posterior = posterior::sample(&problem, &beliefs, effort, run)?;
+        Ok(Findings { data, levels: &levels, drivers: &drivers, problem: &problem, config }.fit(posterior))
+    }
+}

@@ -1,0 +1,180 @@
+//! From the posterior to edges, half-lives, stimuli and a model.
+
+use std::f64::consts::LN_2;
+
+use grn_core::stats::median;
+use grn_core::text::{count, significant, thousands};
+use grn_core::{Dataset, Edge, EdgeColumn, Edges, Fit, Profiles, Table, Trajectories};
+
+use super::Config;
+use super::chain::Tally;
+use super::drivers::{Drivers, Source};
+use super::forecast::Model;
+use super::levels::Levels;
+use super::posterior::Posterior;
+use super::problem::Problem;
+
+/// Less likely edges are left out of the saved model.
+const SAVED: f32 = 0.05;
+/// A gene is listed as the target of a stimulus or an input from this probability.
+const LISTED: f32 = 0.5;
+
+pub struct Findings<'a> {
+    pub data: &'a Dataset,
+    pub levels: &'a Levels,
+    pub drivers: &'a Drivers,
+    pub problem: &'a Problem,
+    pub config: &'a Config,
+}
+
+/// A gene that a stimulus or an input acts on.
+struct Hit {
+    driver: usize,
+    target: usize,
+    probability: f64,
+    effect: f64,
+}
+
+impl Findings<'_> {
+    pub fn fit(&self, Posterior { means, error, trace, stop }: Posterior) -> Fit {
+        let edges = self.edges(&means);
+        let wrong: f64 = edges.ranked.iter().filter(|edge| edge.selected).map(|edge| 1.0 - edge.score).sum();
+        let findings = vec![
+            format!(
+                "Selected {} of {} at a false discovery rate of {}; expect about {:.0} to be false.",
+                thousands(edges.selected()),
+                count(edges.scored, "edge"),
+                self.config.fdr,
+                wrong.abs()
+            ),
+            format!(
+                "Across {}, probabilities have a standard error of {error:.3}. The likelihood has the power {:.2}.",
+                count(self.config.chains, "chain"),
+                self.problem.power
+            ),
+        ];
+        let mut fit = Fit { findings, trace, stop, ..Fit::new(edges) };
+        if !self.levels.timeline.series.is_empty() {
+            let half_lives: Vec<f64> = means.log_decay.iter().map(|decay| LN_2 / decay.exp()).collect();
+            fit.findings.push(format!(
+                "The median half-life is {}, in the data's unit of time.",
+                significant(median(half_lives.iter().copied()), 2)
+            ));
+            fit.tables.push(Table::new("half_lives").text("gene", self.data.genes()).numbers("half_life", half_lives));
+            self.add_stimuli(&means, &mut fit);
+        }
+        if !self.data.inputs.is_empty() {
+            let hits = self.hits(&means, |source| matches!(source, Source::Input(_)));
+            let name = |hit: &Hit| &self.data.inputs.names()[hit.driver - self.levels.regulators.len()];
+            fit.tables.push(self.with_targets(Table::new("inputs").text("input", hits.iter().map(name)), &hits));
+        }
+        fit.with_predictor(self.model(&means))
+    }
+
+    /// The probability of an edge, and its mean effect if it is there: the change in the target's level at rest, for
+    /// one standard deviation of a regulator or input, or for a stimulus.
+    fn edge(&self, means: &Tally, target: usize, driver: usize) -> (f32, f64) {
+        let (probability, weight) = means.edges[target * self.drivers.all.len() + driver];
+        (probability, f64::from(weight / probability.max(1e-30)) * self.problem.slab)
+    }
+
+    fn edges(&self, means: &Tally) -> Edges {
+        let regulators = &self.levels.regulators;
+        let mut edges = Edges::collect(self.data.genes().len(), |target| {
+            regulators.iter().enumerate().map(move |(driver, &regulator)| {
+                let (probability, effect) = self.edge(means, target, driver);
+                Edge { score: probability.into(), ..Edge::signed(regulator, target, effect) }
+            })
+        });
+        // The false discovery rate of selecting an edge and all before it.
+        let (mut wrong, mut q) = (0.0, Vec::new());
+        for edge in &mut edges.ranked {
+            wrong += 1.0 - edge.score;
+            q.push(wrong / (q.len() + 1) as f64);
+            edge.selected = q[q.len() - 1] <= self.config.fdr;
+        }
+        edges.add_column("probability", |edge| edge.score);
+        edges.columns.push(EdgeColumn { name: "q".into(), values: q });
+        edges.add_column("effect", |edge| {
+            self.edge(means, edge.target, regulators.partition_point(|&row| row < edge.regulator)).1
+        });
+        edges
+    }
+
+    fn hits(&self, means: &Tally, is_wanted: impl Fn(Source) -> bool) -> Vec<Hit> {
+        let drivers = (0..self.drivers.all.len()).filter(|&driver| is_wanted(self.drivers.all[driver].source));
+        let hit = |driver: usize, target: usize| {
+            let (probability, effect) = self.edge(means, target, driver);
+            (probability > LISTED).then_some(Hit { driver, target, probability: probability.into(), effect })
+        };
+        drivers.flat_map(|driver| (0..self.data.genes().len()).filter_map(move |target| hit(driver, target))).collect()
+    }
+
+    fn with_targets(&self, table: Table, hits: &[Hit]) -> Table {
+        let table = table.text("target", hits.iter().map(|hit| &self.data.genes()[hit.target]));
+        table
+            .numbers("probability", hits.iter().map(|hit| hit.probability))
+            .numbers("effect", hits.iter().map(|hit| hit.effect))
+    }
+
+    /// The table `stimuli`, and as a trajectory the probability that a series' stimulus was on in the step before a sample.
+    fn add_stimuli(&self, means: &Tally, fit: &mut Fit) {
+        let hits = self.hits(means, |source| matches!(source, Source::Stimulus(_)));
+        let mut is_on = Profiles::from_fn(vec!["stimulus".into()], self.data.samples.len(), |_, _| f64::NAN);
+        let mut timings = Vec::new();
+        for of_series in hits.chunk_by(|a, b| a.driver == b.driver) {
+            let driver = &self.drivers.all[of_series[0].driver];
+            let Source::Stimulus(series) = driver.source else { continue };
+            let (series, forms) = (&self.data.series[series], driver.forms.clone());
+            let uses = |column: usize| f64::from(means.columns[column]);
+            let total = forms.clone().map(uses).sum::<f64>().max(1e-9);
+            for (point, &sample) in series.samples.iter().enumerate() {
+                is_on.row_mut(0)[sample] = forms
+                    .clone()
+                    .filter(|&column| self.drivers.spans[column].contains(&point))
+                    .map(uses)
+                    .sum::<f64>()
+                    .abs()
+                    / total;
+            }
+            let likeliest = &self.drivers.spans[forms.max_by(|&a, &b| uses(a).total_cmp(&uses(b))).unwrap_or_default()];
+            timings.extend(
+                of_series
+                    .iter()
+                    .map(|_| (&series.name, series.times[likeliest.start - 1], series.times[likeliest.end - 1])),
+            );
+        }
+        let stimulated = hits.chunk_by(|a, b| a.driver == b.driver).count();
+        if self.config.stimuli {
+            fit.findings.push(format!(
+                "Found a stimulus in {stimulated} of {}, with {} in all.",
+                count(self.data.series.len(), "series"),
+                count(hits.len(), "target")
+            ));
+        }
+        let table = Table::new("stimuli").text("series", timings.iter().map(|timing| timing.0));
+        let table = table
+            .numbers("start", timings.iter().map(|timing| timing.1))
+            .numbers("end", timings.iter().map(|timing| timing.2));
+        fit.tables.push(self.with_targets(table, &hits));
+        let mut sd = is_on.clone();
+        sd.values_mut().iter_mut().for_each(|value| *value = (*value * (1.0 - *value)).abs().sqrt());
+        fit.trajectories = (stimulated > 0).then_some(Trajectories { mean: is_on, sd });
+    }
+
+    fn model(&self, means: &Tally) -> Model {
+        let weight = |target: usize, driver: usize| {
+            let source = match self.drivers.all[driver].source {
+                Source::Regulator(row) => row,
+                Source::Input(input) => self.levels.transforms.len() + input,
+                Source::Stimulus(_) => return None,
+            };
+            let (probability, effect) = self.edge(means, target, driver);
+            (probability > SAVED).then_some((source, probability * effect as f32))
+        };
+        let weights = (0..self.data.genes().len())
+            .map(|target| (0..self.drivers.all.len()).filter_map(|driver| weight(target, driver)).collect());
+        let grid: Vec<_> = self.problem.cells.iter().map(|cell| cell.dynamics).collect();
+        Model::calibrated(self.data, self.levels, &grid, weights.collect())
+    }
+}
