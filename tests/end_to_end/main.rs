@@ -5,6 +5,8 @@ mod compare;
 mod config;
 mod download;
 mod external;
+mod faults;
+mod formats;
 mod hankel;
 mod learners;
 mod module_network;

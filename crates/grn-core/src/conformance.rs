@@ -66,7 +66,7 @@ fn fit(learner: &dyn Learner, data: &Dataset, threads: usize) -> Result<(Dataset
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(|error| error.to_string())?;
     let attempt = || {
         let run = Run::new(1);
-        let (_, prepared) = PrepareConfig::default().learn(data, &run)?;
+        let (_, prepared) = PrepareConfig::default().learn(data, learner.follows_time(), &run)?;
         let fit = learner.fit(&prepared, &run)?;
         fit.check().map(|()| (prepared, fit))
     };

@@ -2,7 +2,7 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Profiles;
+use crate::{Cohort, Profiles};
 
 /// Expression values and what is known about their genes and samples. A gold standard is no part of it.
 ///
@@ -17,6 +17,12 @@ pub struct Dataset {
     pub samples: Vec<String>,
     /// The time series. Samples outside any series are steady states.
     pub series: Vec<Series>,
+    /// Samples with times that form no series.
+    pub cohorts: Vec<Cohort>,
+    /// Each sample's total count, if genes were left out on reading.
+    pub totals: Option<Vec<f64>>,
+    /// The genes that the user wants as targets, in ascending order. Preparation keeps these and the listed regulators.
+    pub targets: Option<Vec<usize>>,
     /// Columns of the sample sheet, such as a tumour's subtype.
     pub annotations: Vec<Annotation>,
     /// Known inputs, such as a dose. The value at one time point drives the step to the next. None is missing.

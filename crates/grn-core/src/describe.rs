@@ -23,6 +23,13 @@ impl Dataset {
 
     /// The series and steady states in a few words.
     pub fn describe_design(&self) -> String {
+        if let Some(longest) = self.cohorts.iter().map(|cohort| cohort.time_points().len()).max() {
+            return format!(
+                "unpaired samples, which average into {} of up to {}",
+                count(self.cohorts.len(), "series"),
+                count(longest, "time point")
+            );
+        }
         let lengths = self.series.iter().map(|series| series.samples.len());
         let (Some(shortest), Some(longest)) = (lengths.clone().min(), lengths.max()) else {
             return "steady states".into();

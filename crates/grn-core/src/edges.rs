@@ -125,6 +125,11 @@ impl Edges {
         Self { ranked: best.edges, columns: Vec::new(), scored: best.scored, selected_past_cut }
     }
 
+    /// About the most bytes that the edges of `data` take while they are collected.
+    pub fn memory(data: &crate::Dataset) -> usize {
+        100 * MAX_EDGES.min(data.genes().len() * data.all_regulators().len())
+    }
+
     /// Selects the best `count` edges, for a method that has no threshold of its own.
     #[must_use]
     pub fn with_top_selected(mut self, count: usize) -> Self {

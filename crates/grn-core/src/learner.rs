@@ -25,6 +25,16 @@ pub trait Learner: Send + Sync {
     /// What the data must have. The engine checks this before it calls `fit`.
     fn needs(&self) -> Needs;
 
+    /// Whether it wants unpaired samples averaged into series, rather than taken as steady states.
+    fn follows_time(&self) -> bool {
+        self.needs().transitions > 0
+    }
+
+    /// About the most bytes that a fit of these prepared data allocates.
+    fn memory(&self, data: &Dataset) -> usize {
+        3 * size_of_val(data.expression.values()) + crate::Edges::memory(data)
+    }
+
     /// Fits prepared data. The result depends on the data and the seed of `run` alone, not on the number of threads.
     fn fit(&self, data: &Dataset, run: &Run) -> Result<Fit, FitError>;
 }
@@ -41,8 +51,8 @@ pub struct Needs {
 impl Needs {
     /// Says why `data` does not suit, if it does not.
     pub fn check(&self, data: &Dataset) -> Result<(), FitError> {
-        let transitions = data.transitions().count();
-        let reason = if self.transitions > 0 && data.series.is_empty() {
+        let transitions = data.transitions().count() + data.averaged_transitions();
+        let reason = if self.transitions > 0 && data.series.is_empty() && data.cohorts.is_empty() {
             "it needs time series, and these samples are steady states. Give a `time` column, in the table or in a \
              sample sheet (--samples)"
                 .into()

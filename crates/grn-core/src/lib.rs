@@ -6,6 +6,7 @@
 //! Dataset -> prepare -> Learner::fit -> Fit -> score
 //! ```
 
+mod cohort;
 mod dataset;
 mod describe;
 mod edges;
@@ -31,6 +32,7 @@ pub mod simd;
 pub mod stats;
 pub mod text;
 
+pub use cohort::Cohort;
 pub use dataset::{Annotation, Dataset, Intervention, Pathway, Prior, Series};
 pub use edges::{Edge, EdgeColumn, Edges, MAX_EDGES, Sign};
 pub use faer;

@@ -42,9 +42,8 @@ impl Scale {
 
 /// Whether the values differ by more than rounding.
 pub fn varies(values: &[f64]) -> bool {
-    let (low, high) =
-        values.iter().fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), &v| (low.min(v), high.max(v)));
-    high - low > 1e-12 * high.abs().max(low.abs()) + 1e-100
+    let Some(first) = values.iter().find(|value| !value.is_nan()) else { return false };
+    values.iter().any(|value| (value - first).abs() > 1e-12 * value.abs().max(first.abs()) + 1e-100)
 }
 
 /// The median, or NaN if no value is present.

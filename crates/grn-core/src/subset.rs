@@ -1,6 +1,6 @@
 use std::cmp::Ordering;
 
-use crate::{Annotation, Dataset, Intervention, Pathway, Prior, Profiles, Series};
+use crate::{Annotation, Cohort, Dataset, Intervention, Pathway, Prior, Profiles, Series};
 
 /// An independent piece of a data set: what a fold holds out, or a bootstrap draws.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,7 +41,7 @@ impl Dataset {
 
     /// A copy with the given genes, extra regulators and units, in the given order.
     pub fn subset(&self, genes: &[usize], extra: &[usize], units: &[Unit]) -> Self {
-        let (mut samples, mut series) = (Vec::new(), Vec::new());
+        let (mut samples, mut series) = (Vec::<usize>::new(), Vec::new());
         for unit in units {
             let first = samples.len();
             samples.extend(self.samples_of(unit));
@@ -63,11 +63,29 @@ impl Dataset {
         let hit_in = |(sample, &old): (usize, &usize)| {
             renumber(hit.get(old).map_or(&[], Vec::as_slice)).into_iter().map(move |gene| Intervention { sample, gene })
         };
+        let mut places: Vec<Vec<usize>> =
+            vec![Vec::new(); if self.cohorts.is_empty() { 0 } else { self.samples.len() }];
+        samples
+            .iter()
+            .enumerate()
+            .take_while(|_| !self.cohorts.is_empty())
+            .for_each(|(new, &old)| places[old].push(new));
+        let cohort = |cohort: &Cohort| Cohort {
+            name: cohort.name.clone(),
+            members: cohort
+                .members
+                .iter()
+                .flat_map(|&(old, time)| places[old].iter().map(move |&new| (new, time)))
+                .collect(),
+        };
         let pick = |labels: &[String]| samples.iter().map(|&sample: &usize| labels[sample].clone()).collect();
         Self {
             expression: self.expression.select(genes, &samples),
             samples: pick(&self.samples),
             series,
+            cohorts: self.cohorts.iter().map(cohort).collect(),
+            totals: self.totals.as_ref().map(|totals| samples.iter().map(|&sample| totals[sample]).collect()),
+            targets: self.targets.as_deref().map(renumber),
             priors: self
                 .priors
                 .iter()
@@ -90,6 +108,11 @@ impl Dataset {
                 .map(|pathway| Pathway { members: renumber(&pathway.members), ..pathway.clone() })
                 .collect(),
         }
+    }
+
+    /// The samples of these units, in order.
+    pub(crate) fn samples_in<'a>(&'a self, units: &'a [Unit]) -> impl Iterator<Item = usize> {
+        units.iter().flat_map(|unit| self.samples_of(unit)).copied()
     }
 
     fn samples_of<'a>(&'a self, unit: &'a Unit) -> &'a [usize] {

@@ -11,5 +11,5 @@ pub mod model;
 pub mod read;
 pub mod write;
 
-pub use checksum::{checksum, checksum_of};
+pub use checksum::{checksum, checksum_of, input_checksum};
 pub use error::{Error, Result};

@@ -21,7 +21,7 @@ const LEAST_STEPS: usize = 3;
 
 impl Timing {
     pub(crate) fn needs(self) -> Needs {
-        Needs { samples: 4, transitions: if self == Self::Series { LEAST_STEPS } else { 0 } }
+        Needs { samples: 3, transitions: if self == Self::Series { LEAST_STEPS } else { 0 } }
     }
 
     pub(crate) fn task(self, data: &Dataset) -> Task {

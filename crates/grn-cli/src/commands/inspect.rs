@@ -1,5 +1,5 @@
 use grn_core::settings::Settings;
-use grn_core::text::{count, examples, thousands};
+use grn_core::text::{count, examples, significant, thousands};
 use grn_core::{Dataset, Registry, Run};
 use serde_json::json;
 
@@ -20,14 +20,20 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, engine: &Engine) -> Result<()> {
-        let input = engine.load(&self.data.entry()?, 0, None)?;
-        let (data, first) = (input.data(), &input.loaded.files[0]);
-        let (genes, missing) = if input.loaded.files.len() == 1 {
+        let entry = self.data.entry()?;
+        let loaded = grn_io::read::dataset(&entry, None)?;
+        loaded.notices.iter().for_each(|notice| engine.observer.notice(notice.clone()));
+        let origin = entry.source.describe();
+        let (data, first) = (&loaded.data, &loaded.files[0]);
+        let (genes, missing) = if loaded.files.len() == 1 {
             (first.genes, first.missing)
         } else {
             (data.genes().len(), data.expression.missing())
         };
-        let screened = input.entry.prepare.screen(data, &Run::observed(0, engine.observer.clone()));
+        let screened = entry
+            .prepare
+            .screen(data, &Run::observed(0, engine.observer.clone()))
+            .map_err(crate::Error::during(&origin))?;
         let objections = objections(&engine.registry, data);
         let suited: Vec<&str> =
             objections.iter().filter(|(_, objection)| objection.is_none()).map(|(kind, _)| *kind).collect();
@@ -37,7 +43,9 @@ impl Args {
                 "orientation": first.orientation,
                 "genes": genes,
                 "samples": data.samples.len(),
-                "series": data.series.len(),
+                "series": data.series.len() + data.cohorts.len(),
+            "scale": screened.transform.describe(),
+            "annotations": data.annotations.iter().map(|column| &column.name).collect::<Vec<_>>(),
                 "missing": missing,
                 "first_gene": first.first_gene,
                 "first_value": first.first_value,
@@ -46,7 +54,7 @@ impl Args {
                 "regulators": data.regulators.as_ref().map(Vec::len),
                 "genes_kept": screened.kept.len(),
                 "learners": suited,
-                "notices": input.loaded.notices,
+                "notices": loaded.notices,
             }));
         }
         let mut facts = vec![
@@ -57,6 +65,18 @@ impl Args {
             ("design", data.describe_design()),
         ];
         facts.extend(data.series.first().map(|series| ("times", examples(series.times.iter().map(f64::to_string)))));
+        if !data.annotations.is_empty() {
+            facts.push(("annotations", examples(data.annotations.iter().map(|column| &column.name))));
+        }
+        let (low, high) = data
+            .expression
+            .values()
+            .iter()
+            .fold((f64::MAX, f64::MIN), |range, &value| (range.0.min(value), range.1.max(value)));
+        facts.push((
+            "scale",
+            format!("from {} to {}; {}", significant(low, 3), significant(high, 3), screened.transform.describe()),
+        ));
         facts.push(("missing", count(missing, "value")));
         facts.push((
             "regulators",
@@ -70,7 +90,7 @@ impl Args {
                 .filter_map(|(kind, objection)| Some(("does not suit", format!("{kind}: {}", objection.as_ref()?)))),
         );
         let rows = facts.into_iter().map(|(name, fact)| vec![name.into(), fact]).collect();
-        console::print(format!("{}\n{}", input.origin, summary::aligned(rows).trim_end()))
+        console::print(format!("{}\n{}", origin, summary::aligned(rows).trim_end()))
     }
 }
 

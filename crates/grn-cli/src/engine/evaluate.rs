@@ -25,7 +25,7 @@ impl HeldOut {
             let training: Vec<Unit> =
                 (0..folds.len()).filter(|&other| other != fold).flat_map(|other| folds[other].clone()).collect();
             let (held_out, run) = (data.with_units(&folds[fold]), run.part("fold", fold));
-            if task == Task::Forecast && held_out.transitions().next().is_none() {
+            if task == Task::Forecast && held_out.transitions().count() + held_out.averaged_transitions() == 0 {
                 return Ok(Accuracy::default());
             }
             let fitted = Fitted::new(

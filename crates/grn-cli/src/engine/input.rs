@@ -3,7 +3,6 @@ use std::path::PathBuf;
 
 use grn_core::score::{Gold, Scores};
 use grn_core::settings::Settings;
-use grn_core::text::examples;
 use grn_core::{Dataset, Edges, Run, SettingError};
 use grn_io::config::{DatasetEntry, take_text};
 use grn_io::read::{self, Loaded, Pairs};
@@ -72,11 +71,10 @@ impl Engine {
                 Vec::new(),
             )
         } else {
-            let paths: Vec<String> = source.expression.iter().map(|path| path.display().to_string()).collect();
             let checksums =
-                || source.paths().iter().map(|path| grn_io::checksum(path)).collect::<grn_io::Result<Vec<_>>>();
-            let (loaded, sums) = rayon::join(|| read::dataset(source, known_genes), checksums);
-            (if paths.len() <= 3 { paths.join(", ") } else { examples(paths) }, loaded?, None, sums?)
+                || source.paths().iter().map(|path| grn_io::input_checksum(path)).collect::<grn_io::Result<Vec<_>>>();
+            let (loaded, sums) = rayon::join(|| read::dataset(entry, known_genes), checksums);
+            (source.describe(), loaded?, None, sums?)
         };
         if let Some(path) = &source.gold {
             let known = [loaded.data.genes(), loaded.data.extra_regulators.names()].concat();

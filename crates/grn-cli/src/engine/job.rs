@@ -67,6 +67,8 @@ pub struct JobRecord {
     pub seed: u64,
     /// The SHA-256 of each input file.
     pub inputs: BTreeMap<String, String>,
+    /// What was done to the values.
+    pub transform: grn_core::prepare::Transformed,
     /// The shape and design of the data as read.
     pub read: String,
     /// What the user should know.
@@ -99,7 +101,9 @@ impl Fitted {
         run: &Run,
     ) -> std::result::Result<Self, FitError> {
         learner.needs().check(data)?;
-        let (preparation, data) = prepare.learn(data, run)?;
+        let (preparation, data) = prepare.learn(data, learner.follows_time(), run)?;
+        learner.needs().check(&data)?;
+        super::memory::check(learner, &data)?;
         let fit = learner.fit(&data, run)?;
         fit.check()?;
         Ok(Self { preparation, data, fit })
@@ -168,6 +172,7 @@ impl Engine {
             dataset: serde_json::to_value(&input.entry).unwrap_or_default(),
             seed,
             inputs: input.checksums.clone(),
+            transform: fitted.preparation.transform,
             read: input.data().describe(),
             notices: [input.loaded.notices.clone(), recorder.notices()].concat(),
             stop: *stop,

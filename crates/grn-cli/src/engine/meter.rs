@@ -58,26 +58,37 @@ fn record(freed: usize, taken: usize) {
     }
 }
 
+/// Without memory, Rust would abort. This ends with advice instead; earlier results are safe either way.
+#[inline]
+fn granted(block: *mut u8) -> *mut u8 {
+    if block.is_null() {
+        let advice = "error: out of memory. Keep fewer genes with `top_genes`, give a list of regulators, or allow more memory\n";
+        let _ = std::io::Write::write_all(&mut std::io::stderr(), advice.as_bytes());
+        std::process::exit(1);
+    }
+    block
+}
+
 struct Counting;
 
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
 
-// SAFETY: every call goes to the system allocator unchanged, and `record` neither allocates nor unwinds.
+// SAFETY: every call goes to the system allocator unchanged, and nothing here allocates or unwinds.
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         record(0, layout.size());
-        unsafe { System.alloc(layout) }
+        granted(unsafe { System.alloc(layout) })
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         record(0, layout.size());
-        unsafe { System.alloc_zeroed(layout) }
+        granted(unsafe { System.alloc_zeroed(layout) })
     }
 
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
         record(layout.size(), size);
-        unsafe { System.realloc(block, layout, size) }
+        granted(unsafe { System.realloc(block, layout, size) })
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {

@@ -6,6 +6,7 @@ mod evaluate;
 mod input;
 mod job;
 mod learners;
+mod memory;
 mod meter;
 mod plan;
 mod predict;

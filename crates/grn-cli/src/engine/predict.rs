@@ -21,24 +21,25 @@ impl Predicted {
         data: &Dataset,
         run: &Run,
     ) -> Result<Self, FitError> {
-        let data = preparation.apply(data, run)?;
-        if preparation.scales.len() != data.genes().len() {
+        if preparation.scales.len() != preparation.genes.len() {
             return Err(FitError::DamagedModel("its genes do not match their scales".into()));
         }
-        let prediction = predictor.predict(&data)?;
-        check_regulators(&predictor.regulators().unwrap_or_default(), &data, run)?;
-        if prediction.mean.len() != data.genes().len()
-            || !prediction.mean.values().iter().all(|value| value.is_finite())
-        {
-            return Err(FitError::Numerical("the model gives predictions that are not finite".into()));
-        }
+        let applied = preparation.apply(data, run)?;
+        let data = &applied.data;
+        let mut prediction = predictor.predict(data)?;
+        check_regulators(&predictor.regulators().unwrap_or_default(), data, run)?;
         let given = data
             .regulators
             .as_deref()
             .filter(|listed| predictor.task() == Task::FromRegulators && listed.len() < data.genes().len());
         let scored =
             (0..data.genes().len()).filter(|gene| given.is_none_or(|given| given.binary_search(gene).is_err()));
-        Ok(Self { accuracy: Accuracy::of(&prediction, &data, &preparation.scales, scored), data, prediction })
+        let accuracy = Accuracy::of(&prediction, data, &preparation.scales, scored);
+        preparation.restore(&applied, &mut prediction);
+        if !prediction.mean.values().iter().all(|value| value.is_finite()) {
+            return Err(FitError::Numerical("the model gives predictions that are not finite".into()));
+        }
+        Ok(Self { data: applied.data, prediction, accuracy })
     }
 }
 

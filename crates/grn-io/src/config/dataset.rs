@@ -46,6 +46,9 @@ pub struct DatasetConfig {
     /// A list of the genes that may regulate. Without it, all may.
     #[schemars(extend("x-file" = true))]
     pub regulators: Option<PathBuf>,
+    /// A list of the genes to keep, beside the listed regulators.
+    #[schemars(extend("x-file" = true))]
+    pub targets: Option<PathBuf>,
     /// A second matrix on the same samples, such as copy number, all of whose rows are regulators.
     #[schemars(extend("x-file" = true))]
     pub extra_regulators: Option<PathBuf>,
@@ -69,6 +72,12 @@ pub struct DatasetConfig {
     pub inputs: Many<String>,
     /// Where a table has its genes.
     pub genes_in: GenesIn,
+    /// The layer of an h5ad or loom file to read, in place of its main matrix.
+    pub layer: Option<String>,
+    /// The worksheet of an xlsx file to read. By default it is the first with a table of numbers.
+    pub worksheet: Option<String>,
+    /// The time points that pseudotime is binned into. By default the square root of the number of cells, from 4 to 50.
+    pub bins: Option<usize>,
     /// The decimal mark of a table.
     pub decimal: Decimal,
     /// How the rows of a repeated gene become one.
@@ -139,6 +148,7 @@ impl DatasetEntry {
         let prepare: PrepareConfig = settings::take(&mut table)?;
         prepare.check()?;
         let mut source: DatasetConfig = settings::parse(table)?;
+        settings::within("bins", source.bins.unwrap_or(2), 2..=100_000)?;
         if source.expression.is_empty() == source.simulate.is_none() {
             return Err(SettingError::new("expression", "a data set needs either `expression` or `simulate`"));
         }
@@ -157,6 +167,12 @@ impl DatasetEntry {
 }
 
 impl DatasetConfig {
+    /// Its expression files, for messages.
+    pub fn describe(&self) -> String {
+        let paths: Vec<String> = self.expression.iter().map(|path| path.display().to_string()).collect();
+        if paths.len() <= 3 { paths.join(", ") } else { format!("{} and {} more", paths[0], paths.len() - 1) }
+    }
+
     /// Every file that the data set names.
     pub fn paths(&self) -> Vec<PathBuf> {
         self.clone().files().map(|path| path.clone()).collect()
@@ -168,6 +184,7 @@ impl DatasetConfig {
             [
                 &mut self.samples,
                 &mut self.regulators,
+                &mut self.targets,
                 &mut self.extra_regulators,
                 &mut self.pathways,
                 &mut self.priors,

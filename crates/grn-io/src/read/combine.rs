@@ -38,7 +38,8 @@ pub(super) fn combine(mut parts: Vec<Dataset>, paths: &[PathBuf], notices: &mut 
     let samples_clash = clash(parts.iter().flat_map(|part| part.samples.clone()).collect());
     let series_clash = clash(parts.iter().flat_map(|part| &part.series).map(|series| series.name.clone()).collect());
 
-    let mut whole = Dataset { expression, inputs, ..Dataset::default() };
+    let totals = parts.iter().map(|part| part.totals.clone()).collect::<Option<Vec<_>>>().map(|totals| totals.concat());
+    let mut whole = Dataset { expression, inputs, totals, ..Dataset::default() };
     for (part, label) in parts.into_iter().zip(file_labels(paths)) {
         let offset = whole.samples.len();
         let gene = |own: usize| whole.expression.names().iter().position(|name| *name == part.expression.names()[own]);
@@ -49,6 +50,13 @@ pub(super) fn combine(mut parts: Vec<Dataset>, paths: &[PathBuf], notices: &mut 
         );
         let unique = |name: String, clashes: bool| if clashes { format!("{label}:{name}") } else { name };
         whole.samples.extend(part.samples.into_iter().map(|name| unique(name, samples_clash)));
+        let shifted =
+            |members: Vec<(usize, f64)>| members.into_iter().map(|(sample, time)| (offset + sample, time)).collect();
+        whole.cohorts.extend(
+            part.cohorts
+                .into_iter()
+                .map(|cohort| grn_core::Cohort { name: unique(cohort.name, true), members: shifted(cohort.members) }),
+        );
         whole.series.extend(part.series.into_iter().map(|series| Series {
             name: unique(series.name, series_clash),
             samples: series.samples.iter().map(|sample| offset + sample).collect(),

@@ -1,20 +1,41 @@
 //! Finds the time series and the known inputs in a sheet.
 
 use grn_core::text::{examples, shorten, unknown};
-use grn_core::{Annotation, Profiles, Series};
+use grn_core::{Annotation, Cohort, Profiles, Series};
 
 use super::names::groups;
 use super::sheet::Sheet;
 use super::text::is_missing;
 use super::time::Time;
 use super::words::{Role, time_unit};
+use super::{linked, pseudotime};
 use crate::{Error, Result};
 
-/// The series that a sheet describes. A sample without a time is a steady state.
-///
-/// `stacked` says that the rows are those of the expression table itself, where a time that restarts begins a new series.
-pub(crate) fn series(sheet: &Sheet, stacked: bool) -> Result<Vec<Series>> {
-    let Some(column) = sheet.with_role(Role::Time) else { return Ok(Vec::new()) };
+/// How samples lie in time. A sample without a time is a steady state.
+#[derive(Default)]
+pub(crate) struct Design {
+    pub series: Vec<Series>,
+    pub cohorts: Vec<Cohort>,
+}
+
+impl Design {
+    /// The design that a sheet describes, in whichever way.
+    ///
+    /// `stacked` says that its rows are those of the expression table, where a time that restarts begins a new series.
+    pub fn of(sheet: &Sheet, samples: Option<&[String]>, stacked: bool, bins: Option<usize>) -> Result<Self> {
+        let (linked, cohorts) =
+            (linked::series(sheet, samples.unwrap_or_default())?, pseudotime::cohorts(sheet, bins)?);
+        let found = Self { series: linked, cohorts };
+        if found.is_empty() { by_times(sheet, stacked) } else { Ok(found) }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.series.is_empty() && self.cohorts.is_empty()
+    }
+}
+
+fn by_times(sheet: &Sheet, stacked: bool) -> Result<Design> {
+    let Some(column) = sheet.with_role(Role::Time) else { return Ok(Design::default()) };
     let timed = times(sheet, column)?;
     let labels: Vec<String> = match sheet.with_role(Role::Series) {
         Some(series) => {
@@ -29,6 +50,18 @@ pub(crate) fn series(sheet: &Sheet, stacked: bool) -> Result<Vec<Series>> {
         None if stacked => restarts(&timed),
         None => vec!["1".into(); timed.len()],
     };
+    // Where no column pairs them, samples of one time are replicates. In a table, a few repeats are more likely a slip.
+    let points = groups(timed.iter().zip(&labels).map(|(point, label)| (point.1.to_bits(), label)));
+    let repeated = points.iter().filter(|samples| samples.len() > 1).count();
+    let may_be_unpaired =
+        sheet.is_incidental || (sheet.with_role(Role::Series).is_none() && (!stacked || 2 * repeated >= points.len()));
+    if repeated > 0 && may_be_unpaired {
+        let cohort = |members: &Vec<usize>| Cohort {
+            name: labels[members[0]].clone(),
+            members: members.iter().map(|&member| timed[member]).collect(),
+        };
+        return Ok(Design { series: Vec::new(), cohorts: groups(&labels).iter().map(cohort).collect() });
+    }
     let build = |members: &Vec<usize>| {
         let mut points: Vec<(usize, f64)> = members.iter().map(|&member| timed[member]).collect();
         points.sort_by(|a, b| a.1.total_cmp(&b.1));
@@ -43,7 +76,7 @@ pub(crate) fn series(sheet: &Sheet, stacked: bool) -> Result<Vec<Series>> {
         let (samples, times) = points.into_iter().unzip();
         Ok(Series { name, samples, times })
     };
-    groups(&labels).iter().map(build).collect()
+    Ok(Design { series: groups(&labels).iter().map(build).collect::<Result<_>>()?, cohorts: Vec::new() })
 }
 
 /// Each row that has a time, with that time in the column's one unit.

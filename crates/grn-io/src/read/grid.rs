@@ -54,9 +54,6 @@ impl Grid {
         let refuse = |problem| Error::at(path, batch[0].line, problem);
         limits::check(self.lines.len() + batch.len(), limits::SAMPLES, "rows").map_err(refuse)?;
         limits::check(start + batch.len() * width, limits::VALUES, "values").map_err(refuse)?;
-        self.values
-            .try_reserve(batch.len() * width)
-            .map_err(|_| refuse("the table does not fit in memory. Cut it down first".into()))?;
         self.values.resize(start + batch.len() * width, 0.0);
         let failure = self.values[start..]
             .par_chunks_mut(width)

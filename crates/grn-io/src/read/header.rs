@@ -28,6 +28,9 @@ impl Header {
         names.truncate(row.span());
         let below = rows.ahead();
         let first = below.iter().chain([&row]).filter_map(|row| row.filled().next()).min().unwrap_or(0);
+        if first >= names.len() {
+            return Err(rows.error(row.line, "this row is no header"));
+        }
         let most = |holds: &dyn Fn(&Row) -> bool| 2 * below.iter().filter(|row| holds(row)).count() > below.len();
         if !names[first].is_empty() && most(&|below| below.span() == row.span() + 1) {
             names.insert(first, String::new());

@@ -13,6 +13,11 @@ pub const LINE_BYTES: usize = 64 << 20;
 /// Bytes of text in a file, after decompression.
 pub const TEXT_BYTES: u64 = 32 << 30;
 
+/// Megabytes in an xlsx workbook, unpacked.
+pub const WORKBOOK_MB: usize = 4096;
+/// Cells in a worksheet, empty ones included.
+pub const WORKSHEET_CELLS: usize = 100_000_000;
+
 /// Says so if there are more than `limit` of something.
 pub(crate) fn check(found: usize, limit: usize, what: &str) -> Result<(), String> {
     if found <= limit {
@@ -25,4 +30,10 @@ pub(crate) fn check(found: usize, limit: usize, what: &str) -> Result<(), String
 pub(crate) fn check_shape(genes: usize, samples: usize) -> Result<(), String> {
     check(genes, GENES, "genes")?;
     check(samples, SAMPLES, "samples")
+}
+
+/// Checks the size of a matrix that is about to be made dense.
+pub(crate) fn check_dense(genes: usize, samples: usize) -> Result<(), String> {
+    check_shape(genes, samples)?;
+    check(genes.saturating_mul(samples), VALUES, "values")
 }

@@ -11,6 +11,9 @@ use crate::Result;
 /// The series of a sheet that has been joined to `samples`; none if it is of another kind.
 pub(super) fn series(sheet: &Sheet, samples: &[String]) -> Result<Vec<Series>> {
     let (Some(previous), Some(steps)) = (sheet.named("prevCol"), sheet.named("del.t")) else { return Ok(Vec::new()) };
+    if samples.len() != previous.labels.len() {
+        return Err(sheet.error(0, "`prevCol` needs samples with names"));
+    }
     let index = NameIndex::new(samples);
     let (mut next, mut follows) = (vec![None; samples.len()], vec![false; samples.len()]);
     for (sample, name) in previous.labels.iter().enumerate().filter(|(_, name)| !is_missing(name.as_bytes())) {

@@ -3,11 +3,12 @@ use std::path::Path;
 use grn_core::text::{count, examples, shorten};
 use grn_core::{Dataset, Profiles, Series};
 
+use super::design::Design;
 use super::names::repeats;
 use super::sheet::Sheet;
 use super::text::Decimal;
 use super::words::{Role, role};
-use super::{Clues, design, interventions, limits, linked};
+use super::{Clues, FileFacts, design, interventions, limits};
 use crate::{Error, Result};
 
 /// One expression file as it was read, whatever its format.
@@ -26,6 +27,9 @@ pub(crate) struct Matrix {
     /// Whether samples are rows of a table, in which series may follow each other.
     pub stacked: bool,
     pub notices: Vec<String>,
+    /// If genes were left out on reading: the facts of the whole file, and each sample's total.
+    pub as_read: Option<FileFacts>,
+    pub totals: Option<Vec<f64>>,
 }
 
 impl Matrix {
@@ -39,6 +43,8 @@ impl Matrix {
             sheet: Sheet::empty(path, Decimal::Auto),
             stacked: false,
             notices: Vec::new(),
+            as_read: None,
+            totals: None,
         }
     }
 
@@ -58,13 +64,20 @@ impl Matrix {
             }
             (None, _) => None,
         };
-        let mut series = given.as_ref().map_or(Ok(Vec::new()), |sheet| design::series(sheet, false))?;
-        if let (true, Some(sheet), Some(samples)) = (series.is_empty(), &given, &self.samples) {
-            series = linked::series(sheet, samples)?;
-        }
-        if series.is_empty() {
-            series = design::series(&self.sheet, self.stacked)?;
-        }
+        let design =
+            |sheet: &Sheet, stacked: bool| Design::of(sheet, self.samples.as_deref(), stacked, clues.config.bins);
+        let Design { series, cohorts } =
+            match given.as_ref().map(|sheet| design(sheet, false)).transpose()?.filter(|given| !given.is_empty()) {
+                Some(given) => given,
+                None if !self.sheet.is_incidental => design(&self.sheet, self.stacked)?,
+                None => design(&self.sheet, self.stacked).unwrap_or_else(|error| {
+                    notices.push(format!(
+                        "took the samples as steady states, since the file's own times are unclear: {}",
+                        error.problem
+                    ));
+                    Design::default()
+                }),
+            };
         let interventions = given
             .iter()
             .chain([&self.sheet])
@@ -80,7 +93,7 @@ impl Matrix {
         let twice: Vec<&String> = repeats(&samples).iter().map(|positions| &samples[positions[0]]).collect();
         if !twice.is_empty() {
             notices.push(format!(
-                "{} more than once; each is kept as a sample of its own: {}",
+                "found {} more than once; each is kept as a sample of its own: {}",
                 count(twice.len(), "sample name"),
                 examples(twice)
             ));
@@ -92,6 +105,8 @@ impl Matrix {
             expression: self.expression,
             samples,
             series,
+            cohorts,
+            totals: self.totals,
             annotations,
             inputs,
             interventions,

@@ -6,6 +6,7 @@
 mod combine;
 mod design;
 mod extra;
+mod formats;
 mod genes;
 mod gmt;
 mod grid;
@@ -18,19 +19,21 @@ mod matrix;
 mod names;
 mod networks;
 mod pairs;
+mod pseudotime;
 mod sheet;
-mod table;
 mod text;
 mod time;
 mod words;
 
 pub mod limits;
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use grn_core::Dataset;
 use serde::Serialize;
 
+pub use formats::files_behind;
+use formats::{matrix, rows};
 pub use genes::Repeated;
 pub use layout::GenesIn;
 use list::GeneList;
@@ -39,10 +42,9 @@ pub use names::NameIndex;
 pub use pairs::{PairRow, Pairs};
 use sheet::Sheet;
 pub use text::Decimal;
-use text::Rows;
 
 use crate::Result;
-use crate::config::DatasetConfig;
+use crate::config::{DatasetConfig, DatasetEntry};
 
 /// A data set, and an account of how it was read.
 pub struct Loaded {
@@ -55,7 +57,7 @@ pub struct Loaded {
 }
 
 /// An expression file as it was read, before any filter or transform.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct FileFacts {
     /// The format, in words.
     pub format: String,
@@ -77,14 +79,23 @@ struct Clues<'a> {
     sheet: Option<&'a Sheet>,
     /// Names that are known to be genes.
     genes: Option<&'a [String]>,
+    top_genes: Option<usize>,
 }
 
-/// Reads every file of a data set. `known_genes`, such as a saved model's, help to tell which way round a table is.
-pub fn dataset(config: &DatasetConfig, known_genes: Option<&[String]>) -> Result<Loaded> {
+/// Reads every file of a data set. `known_genes`, such as a saved model's, help to tell which way round a table is,
+/// and are never filtered out.
+pub fn dataset(entry: &DatasetEntry, known_genes: Option<&[String]>) -> Result<Loaded> {
+    let config = &entry.source;
+    let list = |path: &Option<PathBuf>| path.as_deref().map(|path| GeneList::read(rows(path)?)).transpose();
+    let (regulators, targets) = (list(&config.regulators)?, list(&config.targets)?);
     let sheet = config.samples.as_deref().map(|path| Sheet::read(rows(path)?)).transpose()?;
-    let regulators = config.regulators.as_deref().map(|path| GeneList::read(rows(path)?)).transpose()?;
-    let listed = regulators.as_ref().map(GeneList::names);
-    let clues = Clues { config, sheet: sheet.as_ref(), genes: known_genes.or(listed.as_deref()) };
+    let listed: Vec<String> = regulators.iter().chain(&targets).flat_map(GeneList::names).collect();
+    let clues = Clues {
+        config,
+        sheet: sheet.as_ref(),
+        genes: known_genes.or(Some(&listed)),
+        top_genes: entry.prepare.top_genes,
+    };
 
     let (mut parts, mut files, mut notices) = (Vec::new(), Vec::new(), Vec::new());
     for path in config.expression.iter() {
@@ -98,6 +109,7 @@ pub fn dataset(config: &DatasetConfig, known_genes: Option<&[String]>) -> Result
             sheet: None,
             genes: Some(parts[0].genes()),
             config: &DatasetConfig { decimal: config.decimal, ..DatasetConfig::default() },
+            top_genes: None,
         };
         let mut matrix = matrix(path, &clues)?;
         files.push(FileFacts::of(&matrix));
@@ -111,7 +123,10 @@ pub fn dataset(config: &DatasetConfig, known_genes: Option<&[String]>) -> Result
     let mut data = combine::combine(parts, &[&config.expression[..], &config.knockouts].concat(), &mut notices)?;
     if let Some(path) = &config.extra_regulators {
         let sheet = Sheet::of_names(&data.samples);
-        let mut extra = matrix(path, &Clues { config: &DatasetConfig::default(), sheet: Some(&sheet), genes: None })?;
+        let mut extra = matrix(
+            path,
+            &Clues { config: &DatasetConfig::default(), sheet: Some(&sheet), genes: None, top_genes: None },
+        )?;
         extra.tidy_genes(config.repeated);
         data.extra_regulators = extra::join(extra, &data, &mut notices)?;
     }
@@ -121,6 +136,7 @@ pub fn dataset(config: &DatasetConfig, known_genes: Option<&[String]>) -> Result
         found.retain(|&row| row < data.genes().len());
         data.regulators = Some(found);
     }
+    data.targets = targets.map(|list| list.find(data.genes(), "target", &mut notices)).transpose()?;
     if let Some(path) = &config.pathways {
         data.pathways = gmt::read(rows(path)?, &data, &mut notices)?;
     }
@@ -130,26 +146,16 @@ pub fn dataset(config: &DatasetConfig, known_genes: Option<&[String]>) -> Result
     Ok(Loaded { data, files, notices })
 }
 
-/// Reads one expression file. A new format is one more case here.
-fn matrix(path: &Path, clues: &Clues) -> Result<Matrix> {
-    table::read(rows(path)?, clues)
-}
-
-/// The rows of any file that holds a table.
-fn rows(path: &Path) -> Result<Rows> {
-    Rows::open(path)
-}
-
 impl FileFacts {
     fn of(matrix: &Matrix) -> Self {
         let expression = &matrix.expression;
-        Self {
-            format: matrix.format.clone(),
-            orientation: matrix.orientation.clone(),
+        let as_read = matrix.as_read.clone().unwrap_or_else(|| Self {
             genes: expression.len(),
             missing: expression.missing(),
             first_gene: expression.names().first().cloned().unwrap_or_default(),
             first_value: expression.values().first().copied().filter(|value| !value.is_nan()),
-        }
+            ..Self::default()
+        });
+        Self { format: matrix.format.clone(), orientation: matrix.orientation.clone(), ..as_read }
     }
 }

@@ -17,6 +17,8 @@ pub(crate) struct Sheet {
     /// The line of each row, where the file has lines.
     pub lines: Vec<usize>,
     pub decimal: Decimal,
+    /// Whether it came with a file, rather than being written as a design. Then a design that makes no sense is no error.
+    pub is_incidental: bool,
 }
 
 impl Sheet {
@@ -31,16 +33,14 @@ impl Sheet {
         for row in rows {
             let mut row = row?;
             // People leave out the empty cells at the end of a row that they type.
-            while row.len() < header.names.len() {
-                row.cells.push_field(b"");
-            }
+            row.pad(header.names.len());
             header.check_width(&row, &path)?;
             lines.push(row.line);
             for (index, column) in columns.iter_mut().enumerate() {
                 column.labels.push(row.text(header.first + index, &path)?);
             }
         }
-        Ok(Self { path, columns, lines, decimal })
+        Ok(Self { path, columns, lines, decimal, is_incidental: false })
     }
 
     /// The first column with this role.
@@ -121,7 +121,7 @@ impl Sheet {
             name: column.name.clone(),
             labels: rows().map(|&row| column.labels[row].clone()).collect(),
         };
-        let lines = rows().map(|&row| self.lines[row]).collect();
+        let lines = rows().filter_map(|&row| self.lines.get(row).copied()).collect();
         Ok(Self { columns: self.columns.iter().map(pick).collect(), lines, ..Self::empty(&self.path, self.decimal) })
     }
 

@@ -52,6 +52,7 @@ const GENE: &[&str] = &[
 ];
 const GENE_DETAIL: &[&str] = &[
     "description",
+    "name",
     "chr",
     "chrom",
     "chromosome",
@@ -77,6 +78,7 @@ const SAMPLE: &[&str] = &[
     "condname",
     "run",
     "geoaccession",
+    "obsnames",
 ];
 const SERIES: &[&str] = &[
     "replicate",

@@ -36,7 +36,20 @@ impl JobResult<'_> {
         for (name, text) in &fit.texts {
             folder.write(name, |out| out.write_all(text.as_bytes()))?;
         }
-        fit.modules.as_ref().map_or(Ok(()), |modules| super::modules::write(folder, modules, data))
+        self.modules_in_input_units().map_or(Ok(()), |modules| super::modules::write(folder, &modules, data))
+    }
+
+    /// The modules, with the transform taken off their thresholds.
+    pub fn modules_in_input_units(&self) -> Option<Vec<grn_core::Module>> {
+        let mut modules = self.fit.modules.clone()?;
+        let splits = modules.iter_mut().flat_map(|module| &mut module.nodes).filter_map(|node| node.split.as_mut());
+        for condition in splits
+            .flat_map(|split| &mut split.conditions)
+            .filter(|condition| condition.regulator < self.data.genes().len())
+        {
+            condition.threshold = self.preparation.transform.restore(condition.threshold);
+        }
+        Some(modules)
     }
 
     fn write_model(&self, out: &mut dyn Write) -> std::io::Result<()> {

@@ -81,6 +81,15 @@ impl Learner for Beal {
         Needs { samples: 4, transitions: 3 }
     }
 
+    fn memory(&self, data: &Dataset) -> usize {
+        // Each restart holds a few candidate posteriors, in the primal or the dual form.
+        let (genes, inputs) = (data.genes().len(), data.regulator_genes().len());
+        let posterior = 8 * (genes + 2 * inputs) * inputs.min(data.samples.len());
+        8 * self.restarts.min(rayon::current_num_threads()) * posterior
+            + 4 * size_of_val(data.expression.values())
+            + grn_core::Edges::memory(data)
+    }
+
     fn fit(&self, data: &Dataset, run: &Run) -> Result<Fit, FitError> {
         self.needs().check(data)?;
         if data.regulator_genes().is_empty() {

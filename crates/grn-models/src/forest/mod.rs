@@ -67,6 +67,10 @@ impl Learner for Forest {
         self.0.timing.needs()
     }
 
+    fn follows_time(&self) -> bool {
+        self.0.timing != Timing::Steady
+    }
+
     fn fit(&self, data: &Dataset, run: &Run) -> Result<Fit, FitError> {
         let model = Model::new(&self.0, data, run)?;
         let table = model.table(None);

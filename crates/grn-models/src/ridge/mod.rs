@@ -52,6 +52,10 @@ impl Learner for Ridge {
         self.0.timing.needs()
     }
 
+    fn follows_time(&self) -> bool {
+        self.0.timing != Timing::Steady
+    }
+
     fn fit(&self, data: &Dataset, run: &Run) -> Result<Fit, FitError> {
         let task = self.0.timing.task(data);
         let (causes, effects) = causes_and_effects(task, data)?;

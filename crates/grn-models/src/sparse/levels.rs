@@ -64,11 +64,20 @@ impl Levels {
 }
 
 /// A compendium's short series are far apart in time, and say little about dynamics; regulators act within a sample.
-fn timeline(data: &Dataset, timing: Timing, run: &Run) -> Timeline {
+pub fn uses_time(data: &Dataset, timing: Timing) -> bool {
     let plain = data.steady_samples().len().saturating_sub(data.interventions.len());
     let is_compendium =
         3 * plain >= data.samples.len() && median(data.series.iter().map(|series| series.samples.len() as f64)) < 8.0;
-    if timing.task(data) == Task::Forecast && !(timing == Timing::Auto && is_compendium) {
+    timing.task(data) == Task::Forecast && !(timing == Timing::Auto && is_compendium)
+}
+
+/// The most regulators where there is no list.
+pub fn most_regulators(genes: usize, setting: Option<usize>) -> usize {
+    setting.unwrap_or((10_000_000 / genes).clamp(300, 1500))
+}
+
+fn timeline(data: &Dataset, timing: Timing, run: &Run) -> Timeline {
+    if uses_time(data, timing) {
         return Timeline::new(data);
     }
     if !data.series.is_empty() && timing == Timing::Auto {
@@ -79,7 +88,7 @@ fn timeline(data: &Dataset, timing: Timing, run: &Run) -> Timeline {
 
 fn regulators(data: &Dataset, limit: Option<usize>, run: &Run) -> Vec<usize> {
     let (genes, mut all) = (data.genes().len(), data.all_regulators());
-    let limit = limit.unwrap_or((10_000_000 / genes).clamp(300, 1500));
+    let limit = most_regulators(genes, limit);
     if data.regulators.is_some() || genes <= limit {
         return all;
     }

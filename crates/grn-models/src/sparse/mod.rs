@@ -116,6 +116,25 @@ impl Learner for Sparse {
         self.0.timing.needs()
     }
 
+    fn follows_time(&self) -> bool {
+        self.0.timing != Timing::Steady
+    }
+
+    fn memory(&self, data: &Dataset) -> usize {
+        let (genes, rows, listed) = (data.genes().len(), data.samples.len(), data.all_regulators().len());
+        let regulators = if data.regulators.is_some() {
+            listed
+        } else {
+            listed.min(levels::most_regulators(genes, self.0.max_regulators))
+        };
+        let (cells, forms) = if levels::uses_time(data, self.0.timing) { (35, 2) } else { (1, 1) };
+        let columns = regulators * (forms + 3 * usize::from(genes * regulators <= CURVED_PAIRS))
+            + (data.series.len() * 25).min(500);
+        let (shared, per_chain) =
+            (4 * cells * (columns * columns + rows * (genes + columns)), genes * (8 * regulators + 4 * columns));
+        shared + 32 * rows * (genes + columns) + self.0.chains * per_chain + grn_core::Edges::memory(data)
+    }
+
     fn fit(&self, data: &Dataset, run: &Run) -> Result<Fit, FitError> {
         let config = &self.0;
         let levels = Levels::new(data, config, run)?;

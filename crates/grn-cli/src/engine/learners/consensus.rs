@@ -50,6 +50,10 @@ impl Learner for Consensus {
             .unwrap_or_default()
     }
 
+    fn follows_time(&self) -> bool {
+        self.0.iter().any(|member| member.follows_time())
+    }
+
     fn fit(&self, data: &Dataset, run: &Run) -> Result<Fit, FitError> {
         let members: Vec<_> = self.0.iter().filter(|member| member.needs().check(data).is_ok()).collect();
         if members.is_empty() {

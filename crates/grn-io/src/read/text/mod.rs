@@ -8,3 +8,4 @@ mod source;
 pub use number::Decimal;
 pub(crate) use number::{is_missing, is_number};
 pub(crate) use rows::{Row, Rows};
+pub(crate) use source::open;

@@ -12,6 +12,8 @@ pub(crate) struct Rows {
     pub path: PathBuf,
     /// How the cells were separated, in words.
     pub dialect: &'static str,
+    /// A choice that was made in opening the file.
+    pub notice: Option<String>,
     ahead: VecDeque<Row>,
     rest: Box<dyn Iterator<Item = Result<Row>> + Send>,
 }
@@ -76,7 +78,18 @@ impl Rows {
         if ahead.is_empty() {
             return Err(Error::at(path, 1, "the file is empty. Check that it was saved or copied whole"));
         }
-        Ok(Self { path: path.into(), dialect, ahead, rest })
+        Ok(Self { path: path.into(), dialect, notice: None, ahead, rest })
+    }
+
+    pub fn with_notice(self, notice: Option<String>) -> Self {
+        Self { notice, ..self }
+    }
+
+    /// The next row, which a format must have.
+    pub fn require(&mut self, what: &str) -> Result<Row> {
+        self.next().unwrap_or_else(|| {
+            Err(Error::new(&self.path, format!("the file ends before {what}. Check that it was copied whole")))
+        })
     }
 
     /// The first rows that have not been taken yet.
@@ -119,6 +132,11 @@ fn first_lines(text: &mut impl Read) -> io::Result<Vec<u8>> {
 impl Row {
     pub fn len(&self) -> usize {
         self.cells.len()
+    }
+
+    /// Adds empty cells up to this width.
+    pub fn pad(&mut self, width: usize) {
+        (self.len()..width).for_each(|_| self.cells.push_field(b""));
     }
 
     /// A cell without the spaces around it; empty past the end of the row.

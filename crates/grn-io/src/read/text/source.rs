@@ -8,7 +8,7 @@ use flate2::bufread::MultiGzDecoder;
 use crate::read::limits::{LINE_BYTES, TEXT_BYTES};
 
 /// Opens a file, plain or gzip, as UTF-8 text whose every line ends in LF.
-pub(super) fn open(path: &Path) -> io::Result<impl Read + Send + use<>> {
+pub(crate) fn open(path: &Path) -> io::Result<impl Read + Send + use<>> {
     let mut file = BufReader::with_capacity(1 << 16, File::open(path)?);
     let bytes: Box<dyn Read + Send> =
         if file.fill_buf()?.starts_with(&[0x1f, 0x8b]) { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) };

@@ -3,25 +3,33 @@
 use grn_core::text::{count, examples};
 use grn_core::{Annotation, Profiles};
 
-use super::grid::{Columns, Grid};
-use super::header::Header;
-use super::layout::{GenesIn, Layout, orient};
-use super::sheet::Sheet;
-use super::text::{Decimal, Rows};
-use super::time::Time;
-use super::words::Role;
-use super::{Clues, Matrix};
+use super::long::Long;
+use crate::read::grid::{Columns, Grid};
+use crate::read::header::Header;
+use crate::read::layout::{GenesIn, Layout, orient};
+use crate::read::names::groups;
+use crate::read::sheet::Sheet;
+use crate::read::text::{Decimal, Rows};
+use crate::read::time::Time;
+use crate::read::words::Role;
+use crate::read::{Clues, Matrix};
 use crate::{Error, Result};
 
 pub(super) fn read(mut rows: Rows, clues: &Clues) -> Result<Matrix> {
     let header = Header::take(&mut rows)?;
+    if let Some(long) = Long::of(&header, &rows) {
+        return long.read(rows, &header, clues);
+    }
+    // PCL has rows of weights below its header.
+    let weights = rows.ahead().iter().take_while(|row| [&b"EWEIGHT"[..], b"EORDER"].contains(&row.cell(0))).count();
+    rows.discard(weights);
     let layout = Layout::of(&header, &rows, clues)?;
     read_body(rows, &header, &layout, clues)
 }
 
 /// Reads the rows below a header whose layout is known.
 pub(super) fn read_body(rows: Rows, header: &Header, layout: &Layout, clues: &Clues) -> Result<Matrix> {
-    let (path, dialect) = (rows.path.clone(), rows.dialect);
+    let (path, dialect, notice) = (rows.path.clone(), rows.dialect, rows.notice.clone());
     let column_names: Vec<String> = layout.numbers.iter().map(|&column| header.names[column].clone()).collect();
     if holds_measurements(&column_names) {
         return Err(
@@ -40,6 +48,10 @@ pub(super) fn read_body(rows: Rows, header: &Header, layout: &Layout, clues: &Cl
 
     let mut matrix = Matrix::new(&path, format!("{dialect} table"));
     matrix.sheet.decimal = decimal;
+    matrix.notices.extend(notice);
+    if lines.is_empty() {
+        return Err(Error::at(&path, header.line, "no row of values follows this header"));
+    }
     if let Some(row) = row_names.iter().flatten().position(String::is_empty) {
         return Err(Error::at(&path, lines[row], "this row has values but no name. Name it or remove it"));
     }
@@ -53,7 +65,8 @@ pub(super) fn read_body(rows: Rows, header: &Header, layout: &Layout, clues: &Cl
             ));
         }
         matrix.orientation = format!("genes in rows, by {reason}");
-        matrix.sheet.columns = times_in_names(&column_names, decimal);
+        matrix.sheet.columns = design_in_names(&column_names, decimal);
+        matrix.sheet.is_incidental = true;
         matrix.expression = Profiles::new(row_names.unwrap_or_default(), column_names.len(), values);
         (matrix.samples, matrix.gene_lines) = (Some(column_names), lines);
     } else {
@@ -75,14 +88,25 @@ fn holds_measurements(names: &[String]) -> bool {
     })
 }
 
-/// A time column, if every sample's name is a time.
-fn times_in_names(names: &[String], decimal: Decimal) -> Vec<Annotation> {
-    let Some(times) = names.iter().map(|name| Time::parse(name, decimal)).collect::<Option<Vec<Time>>>() else {
+/// A time column if every sample's name is a time, and a replicate column too if they are like `2h_rep1`.
+fn design_in_names(names: &[String], decimal: Decimal) -> Vec<Annotation> {
+    let column = |name: &str, labels: Vec<String>| Annotation { name: name.into(), labels };
+    if let Some(times) = names.iter().map(|name| Time::parse(name, decimal)).collect::<Option<Vec<Time>>>() {
+        // Bare numbers are more often IDs or positions, unless they rise from zero in steps other than 1.
+        let rise_from_zero = times[0].value == 0.0 && times.is_sorted_by(|a, b| a.value <= b.value);
+        let are_positions = times.iter().zip(0..).all(|(time, position)| time.value == f64::from(position));
+        let are_times = times.iter().any(|time| time.unit.is_some()) || (rise_from_zero && !are_positions);
+        return if are_times { vec![column("time", names.to_vec())] } else { Vec::new() };
+    }
+    let split = |name: &String| {
+        let mut words: Vec<&str> = name.split(['_', '-', ' ']).collect();
+        let time = words
+            .remove(words.iter().position(|word| Time::parse(word, decimal).is_some_and(|time| time.unit.is_some()))?);
+        Some((time.to_owned(), words.join("_")))
+    };
+    let Some((times, rest)) = names.iter().map(split).collect::<Option<(Vec<String>, Vec<String>)>>() else {
         return Vec::new();
     };
-    // Bare numbers are more often IDs or positions, unless they rise from zero in steps other than 1.
-    let rise_from_zero = times[0].value == 0.0 && times.is_sorted_by(|a, b| a.value < b.value);
-    let are_positions = times.iter().zip(0..).all(|(time, position)| time.value == f64::from(position));
-    let are_times = times.iter().any(|time| time.unit.is_some()) || (rise_from_zero && !are_positions);
-    if are_times { vec![Annotation { name: "time".into(), labels: names.to_vec() }] } else { Vec::new() }
+    let names_series = groups(&rest).iter().all(|series| series.len() > 1);
+    if names_series { vec![column("time", times), column("replicate", rest)] } else { Vec::new() }
 }
