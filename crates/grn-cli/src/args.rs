@@ -3,7 +3,7 @@ use grn_core::settings::{Settings, properties};
 use grn_io::config::{DatasetEntry, Override};
 use serde_json::Value;
 
-use crate::commands::{download, fit, hankel, init, inspect, learners, predict, run, score, simulate};
+use crate::commands::{download, export, fit, hankel, init, inspect, learners, predict, report, run, score, simulate};
 
 /// Infer gene regulatory networks from expression data.
 #[derive(Parser)]
@@ -38,6 +38,8 @@ pub enum Commands {
     Fit(fit::Args),
     Predict(predict::Args),
     Score(score::Args),
+    Report(report::Args),
+    Export(export::Args),
     Hankel(hankel::Args),
     Inspect(inspect::Args),
     Simulate(simulate::Args),

@@ -25,7 +25,7 @@ pub fn job(input: &Input, fitted: &Fitted, record: &JobRecord, folder: &Path) ->
     }
     let edges = &fit.edges;
     let _ = writeln!(text, "Top edges ({} of {} selected)", thousands(edges.selected()), thousands(edges.scored));
-    format!("{text}{}Files are in {}", top_edges(edges, data), folder.display())
+    format!("{text}{}Files are in {}; start with report.html.", top_edges(edges, data), folder.display())
 }
 
 /// How a fit ended, and what it found.

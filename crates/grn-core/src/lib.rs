@@ -21,6 +21,7 @@ mod subset;
 mod table;
 
 pub mod conformance;
+pub mod enrichment;
 pub mod hankel;
 pub mod held_out;
 pub mod kalman;

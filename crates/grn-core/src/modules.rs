@@ -77,6 +77,15 @@ impl Condition {
 }
 
 impl Split {
+    /// A copy with `convert` applied to each threshold on a gene of `data`.
+    #[must_use]
+    pub fn with_thresholds(&self, data: &Dataset, convert: impl Fn(f64) -> f64) -> Self {
+        let mut split = self.clone();
+        let on_genes = split.conditions.iter_mut().filter(|condition| condition.regulator < data.genes().len());
+        on_genes.for_each(|condition| condition.threshold = convert(condition.threshold));
+        split
+    }
+
     /// `EGFR > 1.25 or PTEN < -0.5 [RTK]`.
     pub fn describe(&self, data: &Dataset) -> String {
         let conditions: Vec<String> = self.conditions.iter().map(|condition| condition.describe(data)).collect();

@@ -9,6 +9,11 @@ pub trait Predictor: Save + Send + Sync {
     /// What it predicts from.
     fn task(&self) -> Task;
 
+    /// Whether predicting costs little beside the fit, so that a report may do it.
+    fn is_quick(&self) -> bool {
+        true
+    }
+
     /// The regulators that it reads, so that users can be told of those that new data lack.
     fn regulators(&self) -> Option<Vec<usize>> {
         None

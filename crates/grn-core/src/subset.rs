@@ -110,6 +110,23 @@ impl Dataset {
         }
     }
 
+    /// A copy whose genes have names only.
+    pub fn without_values(&self) -> Self {
+        let all: Vec<usize> = (0..self.expression.len()).collect();
+        Self {
+            expression: self.expression.select(&all, &[]),
+            samples: self.samples.clone(),
+            series: self.series.clone(),
+            annotations: self.annotations.clone(),
+            inputs: self.inputs.clone(),
+            regulators: self.regulators.clone(),
+            extra_regulators: self.extra_regulators.clone(),
+            pathways: self.pathways.clone(),
+            interventions: self.interventions.clone(),
+            ..Self::default()
+        }
+    }
+
     /// The samples of these units, in order.
     pub(crate) fn samples_in<'a>(&'a self, units: &'a [Unit]) -> impl Iterator<Item = usize> {
         units.iter().flat_map(|unit| self.samples_of(unit)).copied()

@@ -47,6 +47,15 @@ impl Table {
         self.columns.first().map_or(0, |(_, column)| column.rows())
     }
 
+    /// A copy with these columns and rows.
+    pub fn select(&self, headers: &[&str], rows: &[usize]) -> Self {
+        headers.iter().fold(Self::new(&self.name), |table, header| match self.column(header) {
+            Some(Column::Text(cells)) => table.text(header, rows.iter().map(|&row| &cells[row])),
+            Some(Column::Numbers(cells)) => table.numbers(header, rows.iter().map(|&row| cells[row])),
+            None => table,
+        })
+    }
+
     /// The column with this header.
     pub fn column(&self, header: &str) -> Option<&Column> {
         self.columns.iter().find(|column| column.0 == header).map(|column| &column.1)

@@ -7,8 +7,11 @@ mod error;
 mod spreadsheet;
 
 pub mod config;
+pub mod export;
 pub mod model;
 pub mod read;
+pub mod report;
+pub mod saved;
 pub mod write;
 
 pub use checksum::{checksum, checksum_of, input_checksum};

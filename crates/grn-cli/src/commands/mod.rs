@@ -1,12 +1,14 @@
 //! One module for each command: its arguments, and what it prints.
 
 pub mod download;
+pub mod export;
 pub mod fit;
 pub mod hankel;
 pub mod init;
 pub mod inspect;
 pub mod learners;
 pub mod predict;
+pub mod report;
 pub mod run;
 pub mod score;
 pub mod simulate;
@@ -31,6 +33,8 @@ pub fn dispatch(command: Commands, given_seed: Option<u64>, registry: Registry) 
         Commands::Predict(args) => args.run(&engine),
         Commands::Score(args) => args.run(&engine),
         Commands::Download(args) => args.run(&engine),
+        Commands::Report(args) => args.run(&engine),
+        Commands::Export(args) => args.run(&engine),
         Commands::Hankel(args) => args.run(&engine),
         Commands::Inspect(args) => args.run(&engine),
         Commands::Simulate(args) => args.run(seed),

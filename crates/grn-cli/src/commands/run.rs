@@ -53,7 +53,7 @@ impl Args {
         };
         let board = leaderboard::show(&results.leaderboard, &results.differences);
         console::print(format!(
-            "{}Files are in {}; start with summary.tsv.{reused}",
+            "{}Files are in {}; start with report.html.{reused}",
             format!("{text}\n{board}").trim_start(),
             study.out.display()
         ))?;

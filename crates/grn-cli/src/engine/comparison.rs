@@ -7,6 +7,7 @@ use grn_core::held_out::Accuracy;
 use grn_core::stats::mean_and_sd;
 use grn_core::{Table, Task};
 use grn_io::read::Pairs;
+use grn_io::report::Contestant;
 
 use super::schedule::Schedule;
 use super::{HeldOut, JobRecord, Outcome, Plan};
@@ -57,6 +58,31 @@ impl Entrant {
             }
         };
         numbers.chunk_by(|&a, &b| pair(a) == pair(b)).map(entrant).collect()
+    }
+
+    /// What the report of a run in `out` shows of it.
+    pub fn contestant(&self, out: &std::path::Path) -> Contestant {
+        let first = self.records.first();
+        Contestant {
+            group: self.group.clone(),
+            dataset: self.dataset.clone(),
+            learner: self.learner.clone(),
+            folder: self
+                .folder
+                .as_ref()
+                .and_then(|folder| Some(folder.strip_prefix(out).ok()?.to_str()?.replace('\\', "/"))),
+            read: first.map(|record| record.read.clone()).unwrap_or_default(),
+            outcome: first.map_or_else(
+                || format!("{}: {}", self.status.0, self.status.1),
+                |record| format!("{}. {}", record.stop, record.findings.join(" ")),
+            ),
+            notices: first.map(|record| record.notices.clone()).unwrap_or_default(),
+            scores: first.and_then(|record| record.scores.clone()),
+            held_out: self
+                .held_out()
+                .next()
+                .map(|held_out| (held_out.task, held_out.folds.iter().map(Accuracy::density_gain).collect())),
+        }
     }
 
     fn held_out(&self) -> impl Iterator<Item = &HeldOut> {

@@ -8,6 +8,7 @@ use grn_core::settings::Settings;
 use grn_core::text::thousands;
 use grn_core::{Dataset, Fit, FitError, Learner, Run, Stop};
 use grn_io::config::{DatasetEntry, LearnerEntry};
+use grn_io::saved::About;
 use grn_io::write::{Folder, JobResult};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -90,6 +91,23 @@ pub struct JobRecord {
     /// What preparation and fit took.
     #[serde(flatten)]
     pub cost: Cost,
+}
+
+impl JobRecord {
+    /// The parts that a report shows. Times and paths are not among them, so that a report is reproducible.
+    pub fn about(&self) -> About {
+        let Self { read, kind, transform, notices, edges, selected, scores, .. } = self.clone();
+        About {
+            dataset: self.dataset["name"].as_str().unwrap_or_default().into(),
+            read,
+            kind,
+            transform,
+            notices,
+            edges,
+            selected,
+            scores,
+        }
+    }
 }
 
 impl Fitted {
@@ -188,7 +206,7 @@ impl Engine {
     /// Writes a job's files.
     pub fn save(&self, fitted: &Fitted, record: &JobRecord, mut folder: Folder) -> Result<()> {
         let Fitted { preparation, data, fit } = fitted;
-        JobResult { kind: &record.kind, preparation, data, fit }.write(&mut folder)?;
+        JobResult { about: &record.about(), preparation, data, fit }.write(&mut folder)?;
         if self.observer.interrupted() {
             return Err(Error::Interrupted);
         }

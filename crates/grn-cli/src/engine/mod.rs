@@ -11,6 +11,7 @@ mod meter;
 mod plan;
 mod predict;
 mod recorder;
+mod redraw;
 mod schedule;
 mod score;
 mod standings;

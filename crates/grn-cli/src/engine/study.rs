@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use grn_core::{SettingError, Table};
 use grn_io::config::{Config, ConfigFile, Override};
+use grn_io::report::{Comparison, REPORT_FILE};
 use grn_io::write::Folder;
-use serde_json::json;
 
 use super::comparison::{Entrant, agreement, differences};
+use super::redraw::{SUMMARY, SummaryRecord};
 use super::schedule::Schedule;
 use super::{Engine, Outcome, Plan, VERSION, standings};
 use crate::{Error, Result};
@@ -57,7 +58,7 @@ impl Study {
     }
 
     fn summarise(&self, engine: &Engine, fits: bool) -> Result<Results> {
-        let mut folder = Folder::open(&self.out, "summary.json", &["summary.tsv", "leaderboard.tsv"])?;
+        let mut folder = Folder::open(&self.out, SUMMARY, &["summary.tsv", "leaderboard.tsv", REPORT_FILE])?;
         let all: Vec<usize> = (0..self.plan.jobs.len()).collect();
         let schedule = self.schedule(engine, &all)?;
         if fits {
@@ -77,9 +78,18 @@ impl Study {
         {
             folder.write_table(table)?;
         }
-        folder.commit(
-            &json!({ "version": VERSION, "jobs": self.plan.jobs.iter().map(|job| &job.id).collect::<Vec<_>>() }),
-        )?;
+        let title = self.out.file_name().unwrap_or_default().to_string_lossy().into();
+        let comparison = Comparison {
+            title,
+            leaderboard: results.leaderboard.clone(),
+            contestants: entrants.iter().map(|entrant| entrant.contestant(&self.out)).collect(),
+        };
+        folder.write(REPORT_FILE, |out| out.write_all(comparison.html().as_bytes()))?;
+        folder.commit(&SummaryRecord {
+            version: VERSION.into(),
+            jobs: self.plan.jobs.iter().map(|job| job.id.clone()).collect(),
+            comparison,
+        })?;
         Ok(results)
     }
 

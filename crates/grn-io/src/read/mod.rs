@@ -21,7 +21,7 @@ mod networks;
 mod pairs;
 mod pseudotime;
 mod sheet;
-mod text;
+pub(crate) mod text;
 mod time;
 mod words;
 
@@ -138,12 +138,17 @@ pub fn dataset(entry: &DatasetEntry, known_genes: Option<&[String]>) -> Result<L
     }
     data.targets = targets.map(|list| list.find(data.genes(), "target", &mut notices)).transpose()?;
     if let Some(path) = &config.pathways {
-        data.pathways = gmt::read(rows(path)?, &data, &mut notices)?;
+        data.pathways = gene_sets(path, &data, &mut notices)?;
     }
     if let Some(path) = &config.priors {
         data.priors = Pairs::read(path)?.priors(&data, &mut notices)?;
     }
     Ok(Loaded { data, files, notices })
+}
+
+/// Reads a GMT, with those members of its sets that are in `data`.
+pub fn gene_sets(path: &std::path::Path, data: &Dataset, notices: &mut Vec<String>) -> Result<Vec<grn_core::Pathway>> {
+    gmt::read(rows(path)?, data, notices)
 }
 
 impl FileFacts {

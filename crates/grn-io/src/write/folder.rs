@@ -3,6 +3,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Component, Path, PathBuf};
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::model::FORMAT_VERSION;
@@ -67,6 +68,23 @@ impl Folder {
         record.files.iter().all(|(name, sum)| is_intact(path, name, sum)).then_some(record.details)
     }
 
+    /// The details in a folder's record.
+    pub fn details<T: serde::de::DeserializeOwned>(path: &Path, record: &str) -> Option<T> {
+        read_record(&path.join(record)).map(|record| record.details)
+    }
+
+    /// Makes sure that these files are as grn wrote them, before they are trusted.
+    pub fn check_intact(path: &Path, record: &str, names: &[&str]) -> Result<()> {
+        let record = read_record::<NoDetails>(&path.join(record));
+        let files = record
+            .ok_or_else(|| Error::new(path, "it holds no result of grn. Name the --out folder of a fit or a run"))?
+            .files;
+        let changed = names.iter().find(|name| !files.get(**name).is_some_and(|sum| is_intact(path, name, sum)));
+        changed.map_or(Ok(()), |name| {
+            Err(Error::new(&path.join(name), "it is missing, or has been changed since the fit. Fit again"))
+        })
+    }
+
     /// Removes a record of grn's that lists no files.
     pub fn withdraw(path: &Path, record: &str) {
         if read_record::<NoDetails>(&path.join(record)).is_some_and(|record| record.files.is_empty()) {
@@ -100,12 +118,30 @@ impl Folder {
     }
 
     /// Puts the staged files in place of the earlier results, with `details` in the record.
-    pub fn commit(mut self, details: &impl Serialize) -> Result<()> {
-        let own = self.own_files()?;
+    pub fn commit(self, details: &impl Serialize) -> Result<()> {
+        self.swap(details, BTreeMap::new())
+    }
+
+    /// Puts the staged files in place of those of the same names, and keeps the other results and the record's details.
+    pub fn amend(self) -> Result<()> {
+        let path = self.path.join(self.record);
+        let Record::<serde_json::Map<_, _>> { details, mut files, .. } =
+            read_record(&path).ok_or_else(|| not_ours(&path))?;
+        files.retain(|name, _| !self.staged.contains(name));
+        self.swap(&details, files)
+    }
+
+    fn swap(mut self, details: &impl Serialize, mut files: BTreeMap<String, String>) -> Result<()> {
+        let mut own = self.own_files()?;
         self.check_free(self.staged.iter().map(String::as_str), &own)?;
+        own.retain(|name| !files.contains_key(name));
         let names = self.staged.clone();
-        let files =
-            names.iter().map(|name| Ok((name.clone(), checksum(&self.staging.join(name))?))).collect::<Result<_>>()?;
+        files.extend(
+            names
+                .par_iter()
+                .map(|name| Ok((name.clone(), checksum(&self.staging.join(name))?)))
+                .collect::<Result<Vec<_>>>()?,
+        );
         let record = Record { program: PROGRAM.into(), format_version: FORMAT_VERSION, details, files };
         self.write(self.record, |out| writeln!(out, "{}", serde_json::to_string_pretty(&record)?))?;
         // In this order, the record on disk vouches for every file of grn's, whenever the process is killed.

@@ -1,17 +1,19 @@
 use std::io::Write;
 
 use grn_core::prepare::Preparation;
-use grn_core::{Dataset, Fit, Table, Trajectories};
+use grn_core::{Dataset, Fit, Pathway, Predictor, Table, Trajectories};
 
 use super::{Folder, tsv};
 use crate::Result;
 use crate::model::{FORMAT_VERSION, MODEL_FILE, Saved};
+use crate::report::{REPORT_FILE, Report};
+use crate::saved::About;
 
 /// One learner's result on one data set.
 #[derive(Clone, Copy)]
 pub struct JobResult<'a> {
-    /// The kind of learner.
-    pub kind: &'a str,
+    /// What was read and fitted.
+    pub about: &'a About,
     /// How the data were prepared.
     pub preparation: &'a Preparation,
     /// The prepared data.
@@ -22,7 +24,7 @@ pub struct JobResult<'a> {
 
 impl JobResult<'_> {
     /// The files that every job writes.
-    pub const FILES: &'static [&'static str] = &["edges.tsv", MODEL_FILE];
+    pub const FILES: &'static [&'static str] = &["edges.tsv", MODEL_FILE, REPORT_FILE];
 
     /// Stages the job's files.
     pub fn write(&self, folder: &mut Folder) -> Result<()> {
@@ -36,32 +38,43 @@ impl JobResult<'_> {
         for (name, text) in &fit.texts {
             folder.write(name, |out| out.write_all(text.as_bytes()))?;
         }
-        self.modules_in_input_units().map_or(Ok(()), |modules| super::modules::write(folder, &modules, data))
-    }
-
-    /// The modules, with the transform taken off their thresholds.
-    pub fn modules_in_input_units(&self) -> Option<Vec<grn_core::Module>> {
-        let mut modules = self.fit.modules.clone()?;
-        let splits = modules.iter_mut().flat_map(|module| &mut module.nodes).filter_map(|node| node.split.as_mut());
-        for condition in splits
-            .flat_map(|split| &mut split.conditions)
-            .filter(|condition| condition.regulator < self.data.genes().len())
-        {
-            condition.threshold = self.preparation.transform.restore(condition.threshold);
+        if let Some(mut modules) = fit.modules.clone() {
+            for split in modules.iter_mut().flat_map(|module| &mut module.nodes).filter_map(|node| node.split.as_mut())
+            {
+                *split = split.with_thresholds(data, |threshold| self.about.transform.restore(threshold));
+            }
+            super::modules::write(folder, &modules, data)?;
         }
-        Some(modules)
+        crate::saved::write(folder, self.about, data, fit)?;
+        write_report(folder, self.about, data, fit, fit.predictor.as_deref(), &data.pathways)
     }
 
     fn write_model(&self, out: &mut dyn Write) -> std::io::Result<()> {
         let model = self.fit.predictor.as_ref().map(|predictor| predictor.save()).transpose()?;
         let saved = Saved {
             format_version: FORMAT_VERSION,
-            kind: self.kind.into(),
+            kind: self.about.kind.clone(),
             preparation: self.preparation.clone(),
             model,
         };
         Ok(serde_json::to_writer(out, &saved)?)
     }
+}
+
+/// Stages the report, and the enrichment of any modules in `sets`.
+pub fn write_report(
+    folder: &mut Folder,
+    about: &About,
+    data: &Dataset,
+    fit: &Fit,
+    predictor: Option<&dyn Predictor>,
+    sets: &[Pathway],
+) -> Result<()> {
+    let modules = fit.modules.as_ref().filter(|_| !sets.is_empty());
+    let enrichment = modules.map(|modules| grn_core::enrichment::enrichment(modules, sets, data.genes().len()));
+    enrichment.iter().try_for_each(|table| folder.write_table(table))?;
+    let report = Report { about, data, fit, predictor, enrichment: enrichment.as_ref() };
+    folder.write(REPORT_FILE, |out| out.write_all(report.html().as_bytes()))
 }
 
 /// One row for each hidden quantity and time point.

@@ -4,10 +4,10 @@ mod dataset;
 mod folder;
 mod job;
 mod modules;
-mod tsv;
+pub(crate) mod tsv;
 
 pub use dataset::{dataset_files, plain_inputs};
 pub use folder::Folder;
-pub use job::JobResult;
+pub use job::{JobResult, write_report};
 pub use modules::tables as module_tables;
 pub use tsv::matrix;

@@ -55,7 +55,7 @@ pub(super) fn gene_sets(out: &mut dyn Write, sets: &[(&str, &str, &[usize])], da
 }
 
 /// Formats blocks of rows in parallel, and writes them in order.
-pub(super) fn write_rows<'a>(
+pub(crate) fn write_rows<'a>(
     out: &mut dyn Write,
     header: impl IntoIterator<Item = &'a str>,
     rows: usize,
@@ -85,7 +85,7 @@ pub(super) fn write_rows<'a>(
 
 /// Text in the making, with a tab after each cell.
 #[derive(Default)]
-pub(super) struct Lines(Vec<u8>);
+pub(crate) struct Lines(Vec<u8>);
 
 impl Lines {
     pub fn text(&mut self, text: &str) {

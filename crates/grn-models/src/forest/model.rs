@@ -116,6 +116,10 @@ impl Predictor for Model {
         self.task
     }
 
+    fn is_quick(&self) -> bool {
+        false
+    }
+
     fn regulators(&self) -> Option<Vec<usize>> {
         Some(self.design.regulators.clone())
     }

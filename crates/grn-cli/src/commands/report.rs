@@ -1,0 +1,22 @@
+use std::path::PathBuf;
+
+use crate::engine::Engine;
+use crate::{Result, console};
+
+/// Draw the report of a finished fit or run again
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  grn report out/modules --pathways go.gmt")]
+pub struct Args {
+    /// The folder of a fit, or of a whole run
+    dir: PathBuf,
+    /// Gene sets to test the modules for enrichment in [default: the data set's pathways]
+    #[arg(long, value_name = "GMT", alias = "gene-sets")]
+    pathways: Option<PathBuf>,
+}
+
+impl Args {
+    pub fn run(self, engine: &Engine) -> Result<()> {
+        engine.redraw(&self.dir, self.pathways.as_deref())?;
+        console::print(format!("Wrote {}", self.dir.join(grn_io::report::REPORT_FILE).display()))
+    }
+}

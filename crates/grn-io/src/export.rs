@@ -1,0 +1,145 @@
+//! A network in the formats of other tools.
+
+use std::collections::BTreeSet;
+use std::io::{self, Write};
+
+use grn_core::{Edge, Edges, Sign};
+use maud::html;
+use serde_json::{Value, json};
+
+use crate::write::tsv::write_rows;
+
+/// A format, by its name in `grn export --format`.
+#[derive(Clone, Copy)]
+pub struct Format {
+    /// Its name.
+    pub name: &'static str,
+    /// Whether it is a ranking of all edges, rather than a graph of the selected ones.
+    pub is_ranking: bool,
+    /// Writes a network.
+    pub write: fn(&Network, &mut dyn Write) -> io::Result<()>,
+}
+
+/// Every format.
+pub const FORMATS: [Format; 7] = [
+    Format { name: "graphml", is_ranking: false, write: graphml },
+    Format { name: "sif", is_ranking: false, write: sif },
+    Format { name: "cytoscape", is_ranking: false, write: cytoscape },
+    Format { name: "dot", is_ranking: false, write: dot },
+    Format {
+        name: "pyscenic",
+        is_ranking: true,
+        write: |network, out| ranking(network, &["TF", "target", "importance"], usize::MAX, out),
+    },
+    Format {
+        name: "beeline",
+        is_ranking: true,
+        write: |network, out| ranking(network, &["Gene1", "Gene2", "EdgeWeight"], usize::MAX, out),
+    },
+    Format { name: "dream", is_ranking: true, write: |network, out| ranking(network, &[], 100_000, out) },
+];
+
+/// The edges to write.
+pub struct Network<'a> {
+    /// The name of each gene.
+    pub names: &'a [String],
+    /// All edges.
+    pub edges: &'a Edges,
+    /// The ranks of those to write.
+    pub chosen: Vec<usize>,
+}
+
+impl Network<'_> {
+    fn chosen(&self) -> impl Iterator<Item = (usize, &Edge)> {
+        self.chosen.iter().map(|&rank| (rank, &self.edges.ranked[rank]))
+    }
+
+    fn nodes(&self) -> BTreeSet<&String> {
+        self.chosen().flat_map(|(_, edge)| [&self.names[edge.regulator], &self.names[edge.target]]).collect()
+    }
+}
+
+fn interaction(edge: &Edge) -> &'static str {
+    match edge.sign {
+        Sign::Plus => "activates",
+        Sign::Minus => "represses",
+        Sign::Unknown => "regulates",
+    }
+}
+
+/// XML and line-based formats have no way to write a control character.
+fn printable(name: &str) -> String {
+    name.replace(|character: char| character.is_control() || matches!(character, '\u{fffe}' | '\u{ffff}'), " ")
+}
+
+fn graphml(network: &Network, out: &mut dyn Write) -> io::Result<()> {
+    let columns = &network.edges.columns;
+    let keys = [("score", "double"), ("sign", "string"), ("selected", "boolean")]
+        .into_iter()
+        .chain(columns.iter().map(|column| (column.name.as_str(), "double")));
+    let markup = html! {
+        graphml xmlns="http://graphml.graphdrawing.org/xmlns" {
+            @for (name, kind) in keys { key id=(name) for="edge" "attr.name"=(name) "attr.type"=(kind) {} "\n" }
+            graph edgedefault="directed" {
+                @for name in network.nodes() { node id=(printable(name)) {} "\n" }
+                @for (rank, link) in network.chosen() {
+                    edge source=(printable(&network.names[link.regulator])) target=(printable(&network.names[link.target])) {
+                        data key="score" { (link.score) } data key="sign" { (link.sign.symbol()) } data key="selected" { (link.selected) }
+                        @for column in columns { data key=(column.name) { (column.values[rank]) } }
+                    } "\n"
+                }
+            }
+        }
+    };
+    writeln!(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{}", markup.0)
+}
+
+fn sif(network: &Network, out: &mut dyn Write) -> io::Result<()> {
+    let name = |gene: usize| printable(&network.names[gene]);
+    network.chosen().try_for_each(|(_, edge)| {
+        writeln!(out, "{}\t{}\t{}", name(edge.regulator), interaction(edge), name(edge.target))
+    })
+}
+
+fn cytoscape(network: &Network, out: &mut dyn Write) -> io::Result<()> {
+    let nodes: Vec<Value> = network
+        .nodes()
+        .into_iter()
+        .map(|name| json!({ "data": { "id": name, "name": name, "value": name } }))
+        .collect();
+    let edge = |(rank, edge): (usize, &Edge)| {
+        let (source, target) = (&network.names[edge.regulator], &network.names[edge.target]);
+        let mut data = json!({ "source": source, "target": target, "interaction": interaction(edge), "score": edge.score, "sign": edge.sign.symbol(), "selected": edge.selected });
+        network.edges.columns.iter().for_each(|column| data[&column.name] = column.values[rank].into());
+        json!({ "data": data })
+    };
+    let graph = json!({ "data": {}, "directed": true, "multigraph": false, "elements": { "nodes": nodes, "edges": network.chosen().map(edge).collect::<Vec<_>>() } });
+    writeln!(out, "{}", graph.to_string().replace('<', "\\u003c"))
+}
+
+fn dot(network: &Network, out: &mut dyn Write) -> io::Result<()> {
+    let name = |gene: usize| printable(&network.names[gene]).replace('\\', "\\\\").replace('"', "\\\"");
+    writeln!(out, "digraph network {{")?;
+    for (_, edge) in network.chosen() {
+        let head = if edge.sign == Sign::Minus { "tee" } else { "normal" };
+        writeln!(
+            out,
+            "  \"{}\" -> \"{}\" [arrowhead={head}, score=\"{}\"];",
+            name(edge.regulator),
+            name(edge.target),
+            edge.score
+        )?;
+    }
+    writeln!(out, "}}")
+}
+
+/// DREAM's form has no header, and wants scores from 0 to 1.
+fn ranking(network: &Network, header: &[&str], limit: usize, out: &mut dyn Write) -> io::Result<()> {
+    let scale = network.chosen().next().filter(|_| header.is_empty()).map_or(1.0, |(_, best)| best.score.max(1.0));
+    write_rows(out, header.iter().copied(), network.chosen.len().min(limit), |line, row| {
+        let edge = &network.edges.ranked[network.chosen[row]];
+        line.text(&network.names[edge.regulator]);
+        line.text(&network.names[edge.target]);
+        line.number(edge.score / scale);
+    })
+}
