@@ -21,7 +21,9 @@ def main(path: str) -> None:
     else:
         values = table.to_numpy()
         for gene, outputs in enumerate(values.T):
-            RandomForestRegressor(100, max_features="sqrt").fit(np.delete(values, gene, axis=1), outputs / outputs.std())
+            RandomForestRegressor(100, max_features="sqrt").fit(
+                np.delete(values, gene, axis=1), outputs / outputs.std()
+            )
     print(f"{time.process_time() - start:.2f} CPU s")
 
 

@@ -1,4 +1,6 @@
-//! Project chores: `cargo xtask ci | docs`.
+//! Project chores: `cargo xtask ci | docs | bench | install`.
+
+mod install;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, Stdio};
@@ -9,7 +11,9 @@ fn main() -> ExitCode {
     let outcome = match std::env::args().nth(1).as_deref() {
         Some("ci") => ci(),
         Some("docs") => docs(),
-        _ => Err("usage: cargo xtask ci | docs".into()),
+        Some("bench") => bench(),
+        Some("install") => install::check(),
+        _ => Err("usage: cargo xtask ci | docs | bench | install".into()),
     };
     outcome.map_or_else(
         |problem| {
@@ -30,9 +34,11 @@ fn ci() -> Result {
     run("cargo fmt --all --check")?;
     run("cargo clippy --workspace --all-targets -- -D warnings")?;
     plugin()?;
+    run("maturin develop --quiet")?;
     run("ruff check")?;
     run("ruff format --check")?;
-    run("mypy")
+    run("mypy")?;
+    run("pytest --quiet")
 }
 
 /// The learner outside the workspace. It borrows the lock file, profile and build folder, so that little is built twice.
@@ -43,6 +49,17 @@ fn plugin() -> Result {
     run(&format!("cargo test {options}"))?;
     run(&format!("cargo clippy {options} --all-targets -- -D warnings"))?;
     run("cargo fmt --manifest-path tests/plugin/Cargo.toml --check")
+}
+
+/// Needs a Python environment with `.ci/requirements.txt` in it.
+fn bench() -> Result {
+    run("cargo build --release")?;
+    run("maturin develop --quiet --release")?;
+    succeed(
+        command("python3 benches/bench.py")
+            .args(std::env::args().skip(2))
+            .env("GRN", root().join("target/release/grn")),
+    )
 }
 
 /// Writes the pages that come from the config structs. A test fails while they are stale.
@@ -56,9 +73,13 @@ fn docs() -> Result {
 }
 
 fn run(line: &str) -> Result {
-    eprintln!("$ {line}");
-    let status = command(line).status().map_err(|cause| format!("cannot start `{line}`: {cause}"))?;
-    if status.success() { Ok(()) } else { Err(format!("`{line}` failed")) }
+    succeed(&mut command(line))
+}
+
+fn succeed(command: &mut Command) -> Result {
+    eprintln!("$ {command:?}");
+    let status = command.status().map_err(|cause| format!("cannot start {command:?}: {cause}"))?;
+    if status.success() { Ok(()) } else { Err(format!("{command:?} failed")) }
 }
 
 /// A command line, whose arguments hold no spaces, at the top of the workspace.

@@ -3,7 +3,9 @@ use grn_core::settings::{Settings, properties};
 use grn_io::config::{DatasetEntry, Override};
 use serde_json::Value;
 
-use crate::commands::{download, export, fit, hankel, init, inspect, learners, predict, report, run, score, simulate};
+use crate::commands::{
+    completions, download, export, fit, hankel, init, inspect, learners, predict, report, run, score, simulate,
+};
 
 /// Infer gene regulatory networks from expression data.
 #[derive(Parser)]
@@ -46,6 +48,7 @@ pub enum Commands {
     Download(download::Args),
     Learners(learners::Args),
     Init(init::Args),
+    Completions(completions::Args),
 }
 
 /// The expression files, and one option for each other key of a `[[dataset]]`.

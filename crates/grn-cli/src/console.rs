@@ -88,7 +88,7 @@ pub fn finish() {
 }
 
 /// Prints a result. A reader that has seen enough, such as `head`, is no error.
-pub fn print(text: impl Display) -> Result<()> {
+pub fn print(text: &dyn Display) -> Result<()> {
     finish();
     match writeln!(io::stdout().lock(), "{text}") {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {

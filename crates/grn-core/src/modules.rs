@@ -72,7 +72,13 @@ impl Condition {
 
     /// `EGFR > 1.25`.
     pub fn describe(&self, data: &Dataset) -> String {
-        format!("{} {} {}", data.regulator_name(self.regulator), self.op(), crate::text::significant(self.threshold, 4))
+        let threshold = crate::text::significant(self.threshold, 4);
+        let shortest = threshold
+            .parse::<f64>()
+            .ok()
+            .filter(|_| !threshold.contains('e'))
+            .map_or(threshold, |rounded| rounded.to_string());
+        format!("{} {} {shortest}", data.regulator_name(self.regulator), self.op())
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use grn_core::prepare::Transformed;
 use grn_core::score::Scores;
-use grn_core::{Dataset, Edge, EdgeColumn, Edges, Fit, Profiles, Sign, Table};
+use grn_core::{Column, Dataset, Edge, EdgeColumn, Edges, Fit, Profiles, Sign, Table};
 use serde::{Deserialize, Serialize};
 
 use crate::model::{FORMAT_VERSION, damaged, read_versioned};
@@ -133,4 +133,55 @@ pub fn read_edges(path: &Path, names: &mut Vec<String>, limit: usize) -> Result<
     }
     edges.scored = edges.ranked.len();
     Ok(edges)
+}
+
+/// Reads any table of grn's. Columns of names stay text, whatever they look like.
+pub fn read_table(path: &Path) -> Result<Table> {
+    const NAMES: [&str; 18] = [
+        "gene",
+        "regulator",
+        "target",
+        "module",
+        "pathway",
+        "class",
+        "set",
+        "sample",
+        "series",
+        "input",
+        "sign",
+        "dataset",
+        "group",
+        "learner",
+        "other",
+        "minus",
+        "note",
+        "op",
+    ];
+    let mut rows = Rows::open(path)?;
+    let headers = rows.require("its header")?.texts(path)?;
+    let number = |cell: &[u8]| fast_float2::parse::<f64, _>(cell).ok();
+    let holds_text = |column: usize| {
+        rows.ahead().iter().any(|row| !row.cell(column).is_empty() && number(row.cell(column)).is_none())
+    };
+    let empty = |column: usize| {
+        if NAMES.contains(&headers[column].as_str()) || holds_text(column) {
+            Column::Text(Vec::new())
+        } else {
+            Column::Numbers(Vec::new())
+        }
+    };
+    let mut columns: Vec<Column> = (0..headers.len()).map(empty).collect();
+    for row in rows {
+        let row = row?;
+        for (index, column) in columns.iter_mut().enumerate() {
+            match column {
+                Column::Text(cells) => cells.push(row.text(index, path)?),
+                Column::Numbers(cells) => cells.push(number(row.cell(index))),
+            }
+        }
+    }
+    Ok(Table {
+        name: path.file_stem().unwrap_or_default().to_string_lossy().into(),
+        columns: headers.into_iter().zip(columns).collect(),
+    })
 }

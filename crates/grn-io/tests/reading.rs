@@ -85,6 +85,21 @@ fn files_bring_their_own_designs() {
 }
 
 #[test]
+fn a_sheet_of_one_column_keeps_its_header() {
+    for sheet in [
+        ",time\ns1,0\ns2,5\ns3,7\ns4,9\n",
+        "time\ns1\t0\ns2\t5\ns3\t7\ns4\t9\n",
+        "My design\nid,time\ns1,0\ns2,5\ns3,7\ns4,9\n",
+    ] {
+        let (data, sheet) = (saved(TEXTS[0]), saved(sheet));
+        assert_eq!(
+            load(json!({ "expression": *data, "samples": *sheet })).unwrap().series[0].times,
+            [0.0, 5.0, 7.0, 9.0]
+        );
+    }
+}
+
+#[test]
 fn what_is_ambiguous_is_not_guessed() {
     let ids = saved("x,s1,s2\n7157,1.5,2\n1956,3,4\n");
     assert!(load(json!({ "expression": *ids })).unwrap_err().problem.contains("--genes-in"));

@@ -11,8 +11,9 @@ use grn_io::checksum;
 use grn_io::config::Download;
 use grn_io::read::limits::TEXT_BYTES;
 
-use crate::engine::{Engine, Study};
-use crate::{Error, Result, console};
+use super::Session;
+use crate::engine::Study;
+use crate::{Error, Result};
 
 /// Fetch the files that a config gives addresses for, and check them
 #[derive(clap::Args)]
@@ -26,8 +27,8 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, engine: &Engine) -> Result<()> {
-        let study = Study::open(engine, &self.config, self.data_dir.as_deref(), None, &[])?;
+    pub fn run(self, session: &Session) -> Result<()> {
+        let study = Study::open(session, &self.config, self.data_dir.as_deref(), None, &[])?;
         let timeouts = ureq::Agent::config_builder()
             .timeout_connect(Some(Duration::from_secs(30)))
             .timeout_recv_response(Some(Duration::from_secs(120)));
@@ -40,10 +41,10 @@ impl Args {
             .map(|download| fetcher.provide(download).inspect_err(|error| tracing::error!("{error}")))
             .collect();
         let tally = |fetched: bool| outcomes.iter().filter(|outcome| **outcome == Ok(fetched)).count();
-        console::print(format!("Fetched and checked {}; {} already there", count(tally(true), "file"), tally(false)))?;
+        session.print(format!("Fetched and checked {}; {} already there", count(tally(true), "file"), tally(false)))?;
         for path in study.plan.datasets.iter().flat_map(|dataset| dataset.source.paths()) {
             if !path.exists() && downloads.iter().all(|download| download.path != path) {
-                engine.observer.notice(format!("{} is missing, and the config gives no `url` for it", path.display()));
+                session.observer.notice(format!("{} is missing, and the config gives no `url` for it", path.display()));
             }
         }
         match outcomes.iter().filter(|outcome| outcome.is_err()).count() {

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use grn_io::export::{FORMATS, Network};
 use grn_io::saved::read_edges;
 
-use crate::engine::Engine;
-use crate::{Result, console};
+use super::Session;
+use crate::Result;
 
 /// Write a network in another tool's format
 #[derive(clap::Args)]
@@ -26,7 +26,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, engine: &Engine) -> Result<()> {
+    pub fn run(self, session: &Session) -> Result<()> {
         let format = FORMATS.into_iter().find(|format| format.name == self.format).expect("clap has checked the name");
         if self.dir.join("summary.json").exists() && !self.dir.join("edges.tsv").exists() {
             return Err(grn_io::Error::new(
@@ -41,12 +41,12 @@ impl Args {
             .filter(|&rank| format.is_ranking || self.top.is_some() || edges.ranked[rank].selected)
             .collect();
         if chosen.is_empty() {
-            engine.observer.notice("no edge is selected, so the network is empty. --top N takes the best N".into());
+            session.observer.notice("no edge is selected, so the network is empty. --top N takes the best N".into());
         }
         let mut text = Vec::new();
         (format.write)(&Network { names: &names, edges: &edges, chosen }, &mut text)
             .map_err(grn_io::Error::cannot("export", &self.dir))?;
-        let Some(path) = self.out else { return console::print(String::from_utf8_lossy(&text).trim_end_matches('\n')) };
+        let Some(path) = self.out else { return session.print(String::from_utf8_lossy(&text).trim_end_matches('\n')) };
         let mut file = File::create_new(&path).map_err(grn_io::Error::cannot("create", &path))?;
         let written = file.write_all(&text).inspect_err(|_| drop(std::fs::remove_file(&path)));
         Ok(written.map_err(grn_io::Error::cannot("write", &path))?)

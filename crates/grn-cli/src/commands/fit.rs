@@ -2,9 +2,9 @@ use std::path::PathBuf;
 
 use grn_io::config::Override;
 
+use super::Session;
 use crate::args::DataArgs;
-use crate::engine::Engine;
-use crate::{Result, console, summary};
+use crate::{Result, summary};
 
 /// Fit one learner to one data set
 #[derive(clap::Args)]
@@ -26,10 +26,10 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, engine: &Engine, seed: u64) -> Result<()> {
+    pub fn run(self, session: &Session, seed: u64) -> Result<()> {
         let mut settings = super::settings(&self.set)?;
         settings.insert("kind".into(), self.learner.into());
-        let (input, fitted, record) = engine.fit_one(&self.data.entry()?, settings, seed, Some(&self.out))?;
-        console::print(summary::job(&input, &fitted, &record, &self.out))
+        let (input, fitted, record) = session.fit_one(&self.data.entry()?, settings, seed, Some(&self.out))?;
+        session.print(summary::job(&input, &fitted, &record, &self.out))
     }
 }

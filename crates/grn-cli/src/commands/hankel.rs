@@ -3,9 +3,9 @@ use grn_core::text::{count, examples};
 use grn_core::{Needs, Scree};
 use serde_json::json;
 
+use super::Session;
 use crate::args::DataArgs;
-use crate::engine::Engine;
-use crate::{Error, Result, console, summary};
+use crate::{Error, Result, summary};
 
 /// Choose the hidden dimension of time series from a block-Hankel SVD
 #[derive(clap::Args)]
@@ -31,11 +31,11 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, engine: &Engine) -> Result<()> {
+    pub fn run(self, session: &Session) -> Result<()> {
         let average = if self.average == "mean" { Average::Mean } else { Average::Median };
         let hankel = Hankel { lag: self.lag, cutoff: self.cutoff, average, raw: self.raw };
         hankel.check()?;
-        let input = engine.load(&self.data.entry()?, 0, None)?;
+        let input = session.load(&self.data.entry()?, 0, None)?;
         let data = input.data();
         let selected = Needs { transitions: 1, ..Needs::default() }.check(data).and_then(|()| hankel.select(data));
         let Scree { dim, dims, mut svs, .. } =
@@ -44,16 +44,15 @@ impl Args {
             data.series.iter().filter(move |series| hankel.suits(series) == used).map(|series| &series.name)
         };
         if names(false).next().is_some() {
-            engine
+            session
                 .observer
                 .notice(format!("left out the series that are too short for this lag: {}", examples(names(false))));
         }
         if self.json {
             // The whole spectrum, as ebdbNet gives it.
             svs.iter_mut().for_each(|values| values.resize(self.lag * data.genes().len(), 0.0));
-            return console::print(
-                json!({ "dim": dim, "dims": dims, "series": names(true).collect::<Vec<_>>(), "svs": svs }),
-            );
+            return session
+                .print(json!({ "dim": dim, "dims": dims, "series": names(true).collect::<Vec<_>>(), "svs": svs }));
         }
         let rows = names(true).zip(&dims).zip(&svs).map(|((name, dim), values)| {
             let shown: Vec<String> = values.iter().take(12).map(|value| format!("{value:.3}")).collect();
@@ -61,6 +60,6 @@ impl Args {
         });
         let table =
             summary::aligned(std::iter::once(["series", "dim", "svs"].map(String::from).into()).chain(rows).collect());
-        console::print(format!("{table}dim = {dim}, the {} of {}", self.average, count(dims.len(), "series")))
+        session.print(format!("{table}dim = {dim}, the {} of {}", self.average, count(dims.len(), "series")))
     }
 }

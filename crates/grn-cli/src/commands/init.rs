@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use grn_io::Error;
 
-use crate::{Result, console};
+use super::Session;
+use crate::Result;
 
 /// Write a config to start from, which runs on simulated data
 #[derive(clap::Args)]
@@ -16,7 +17,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, session: &Session) -> Result<()> {
         let path = self.dir.join("grn.toml");
         fs::create_dir_all(&self.dir).map_err(Error::cannot("create", &self.dir))?;
         if path.exists() {
@@ -24,6 +25,6 @@ impl Args {
         }
         let written = File::create_new(&path).and_then(|mut file| file.write_all(include_bytes!("../../starter.toml")));
         written.map_err(Error::cannot("write", &path))?;
-        console::print(format!("Wrote {0}. Run it with:\n  grn run {0}", path.display()))
+        session.print(format!("Wrote {0}. Run it with:\n  grn run {0}", path.display()))
     }
 }

@@ -3,9 +3,9 @@ use grn_core::text::{count, examples, significant, thousands};
 use grn_core::{Dataset, Registry, Run};
 use serde_json::json;
 
+use super::Session;
 use crate::args::DataArgs;
-use crate::engine::Engine;
-use crate::{Result, console, summary};
+use crate::{Result, summary};
 
 /// Say how a file is read, and which learners suit it
 #[derive(clap::Args)]
@@ -19,10 +19,10 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, engine: &Engine) -> Result<()> {
+    pub fn run(self, session: &Session) -> Result<()> {
         let entry = self.data.entry()?;
         let loaded = grn_io::read::dataset(&entry, None)?;
-        loaded.notices.iter().for_each(|notice| engine.observer.notice(notice.clone()));
+        loaded.notices.iter().for_each(|notice| session.observer.notice(notice.clone()));
         let origin = entry.source.describe();
         let (data, first) = (&loaded.data, &loaded.files[0]);
         let (genes, missing) = if loaded.files.len() == 1 {
@@ -32,13 +32,13 @@ impl Args {
         };
         let screened = entry
             .prepare
-            .screen(data, &Run::observed(0, engine.observer.clone()))
+            .screen(data, &Run::observed(0, session.observer.clone()))
             .map_err(crate::Error::during(&origin))?;
-        let objections = objections(&engine.registry, data);
+        let objections = objections(&session.registry, data);
         let suited: Vec<&str> =
             objections.iter().filter(|(_, objection)| objection.is_none()).map(|(kind, _)| *kind).collect();
         if self.json {
-            return console::print(json!({
+            return session.print(json!({
                 "format": first.format,
                 "orientation": first.orientation,
                 "genes": genes,
@@ -90,7 +90,7 @@ impl Args {
                 .filter_map(|(kind, objection)| Some(("does not suit", format!("{kind}: {}", objection.as_ref()?)))),
         );
         let rows = facts.into_iter().map(|(name, fact)| vec![name.into(), fact]).collect();
-        console::print(format!("{}\n{}", origin, summary::aligned(rows).trim_end()))
+        session.print(format!("{}\n{}", origin, summary::aligned(rows).trim_end()))
     }
 }
 

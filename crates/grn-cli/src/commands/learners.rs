@@ -1,6 +1,5 @@
-use grn_core::Registry;
-
-use crate::{Result, console, reference, summary};
+use super::Session;
+use crate::{Result, reference, summary};
 
 /// List the learners, or show one's settings as a config template
 #[derive(clap::Args)]
@@ -17,21 +16,20 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, registry: &Registry) -> Result<()> {
+    pub fn run(self, session: &Session) -> Result<()> {
+        let registry = &session.registry;
         if self.schema {
-            return console::print(format!("{:#}", grn_io::config::json_schema(registry)));
+            return session.print(format!("{:#}", grn_io::config::json_schema(registry)));
         } else if self.reference {
-            return console::print(reference::markdown(registry).trim_end());
+            return session.print(reference::markdown(registry).trim_end());
         }
         let Some(kind) = self.kind else {
             let rows =
                 registry.entries().iter().map(|entry| vec![entry.kind.into(), reference::headline(&(entry.schema)())]);
-            return console::print(
-                summary::aligned(rows.collect()) + "`grn learners KIND` shows a learner's settings.",
-            );
+            return session.print(summary::aligned(rows.collect()) + "`grn learners KIND` shows a learner's settings.");
         };
         let schema = (registry.get(&kind)?.schema)();
         let about = textwrap::indent(reference::about(&schema), "# ");
-        console::print(format!("{about}\n[[learner]]\nkind = \"{kind}\"\n{}", reference::template(&schema).trim_end()))
+        session.print(format!("{about}\n[[learner]]\nkind = \"{kind}\"\n{}", reference::template(&schema).trim_end()))
     }
 }

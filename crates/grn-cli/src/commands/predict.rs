@@ -6,9 +6,10 @@ use grn_io::model::Model;
 use grn_io::write::{self, Folder};
 use serde_json::json;
 
+use super::Session;
 use crate::args::DataArgs;
-use crate::engine::{Engine, Predicted, VERSION};
-use crate::{Error, Result, console};
+use crate::engine::{Predicted, VERSION};
+use crate::{Error, Result};
 
 const PREDICTED: &str = "predicted.tsv";
 const LOG_DENSITY: &str = "log_density.tsv";
@@ -27,13 +28,13 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(mut self, engine: &Engine) -> Result<()> {
-        let Model { kind, preparation, predictor } = Model::load(&self.model, &engine.registry)?;
+    pub fn run(mut self, session: &Session) -> Result<()> {
+        let Model { kind, preparation, predictor } = Model::load(&self.model, &session.registry)?;
         self.data.0.insert("inputs".into(), preparation.inputs.clone().into());
         let entry = self.data.entry()?;
         let mut folder = Folder::open(&self.out, "predict.json", &[PREDICTED, LOG_DENSITY])?;
-        let input = engine.load(&entry, 0, Some(&preparation.genes))?;
-        let run = Run::observed(0, engine.observer.clone());
+        let input = session.load(&entry, 0, Some(&preparation.genes))?;
+        let run = Run::observed(0, session.observer.clone());
         let failed = Error::during(format!("cannot predict {} with {}", input.origin, self.model.display()));
         let Predicted { data, prediction, accuracy } =
             Predicted::new(&preparation, &*predictor, input.data(), &run).map_err(failed)?;
@@ -55,7 +56,7 @@ impl Args {
             Task::Forecast => "each from the earlier time points of its series; the first of a series has no forecast",
             Task::FromRegulators => "each from its own regulators",
         };
-        console::print(format!(
+        session.print(format!(
             "Read {}\n  {}\nPredicted {} in {}, {how}{scores}\nFiles are in {}",
             input.origin,
             input.data().describe(),

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
-use crate::engine::Engine;
-use crate::{Result, console};
+use super::Session;
+use crate::Result;
 
 /// Draw the report of a finished fit or run again
 #[derive(clap::Args)]
@@ -15,8 +15,8 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, engine: &Engine) -> Result<()> {
-        engine.redraw(&self.dir, self.pathways.as_deref())?;
-        console::print(format!("Wrote {}", self.dir.join(grn_io::report::REPORT_FILE).display()))
+    pub fn run(self, session: &Session) -> Result<()> {
+        session.redraw(&self.dir, self.pathways.as_deref())?;
+        session.print(format!("Wrote {}", self.dir.join(grn_io::report::REPORT_FILE).display()))
     }
 }

@@ -2,9 +2,11 @@ use std::path::PathBuf;
 
 use grn_core::text::count;
 use grn_io::config::Override;
+use serde_json::{Value, json};
 
-use crate::engine::{Engine, Outcome, Study};
-use crate::{Result, console, leaderboard, summary};
+use super::Session;
+use crate::engine::{Outcome, Study};
+use crate::{Result, leaderboard, summary};
 
 /// The fits that are described one by one; a larger study gets the leaderboard alone.
 const DESCRIBED: usize = 8;
@@ -24,13 +26,39 @@ pub struct Args {
     /// Change a key of the config: seeds=3, learner.NAME.hidden=7, or learner.bootstrap=50 for every learner
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<Override>,
+    /// Print the ID of each job, for a scheduler
+    #[arg(long, group = "part", help_heading = "Clusters")]
+    list_jobs: bool,
+    /// With --list-jobs: print JSON, with the jobs that each one waits for
+    #[arg(long, requires = "list_jobs", help_heading = "Clusters")]
+    json: bool,
+    /// Run this job alone, and any that it waits for. Jobs may run side by side
+    #[arg(long, value_name = "ID", group = "part", help_heading = "Clusters")]
+    job: Option<String>,
+    /// Fit nothing, and write the summary of the jobs that have been run
+    #[arg(long, group = "part", help_heading = "Clusters")]
+    collect: bool,
 }
 
 impl Args {
-    pub fn run(mut self, engine: &Engine, seed: Option<u64>) -> Result<()> {
+    pub fn run(mut self, session: &Session, seed: Option<u64>) -> Result<()> {
         self.set.extend(seed.map(|seed| Override { key: "seed".into(), value: seed.into() }));
-        let study = Study::open(engine, &self.config, self.data_dir.as_deref(), self.out, &self.set)?;
-        let results = study.run(engine)?;
+        let study = Study::open(session, &self.config, self.data_dir.as_deref(), self.out, &self.set)?;
+        let jobs = &study.plan.jobs;
+        if self.json {
+            let described = jobs.iter().map(|job| json!({ "id": job.id, "after": job.after.iter().map(|&other| &jobs[other].id).collect::<Vec<_>>() }));
+            return session.print(described.collect::<Value>());
+        } else if self.list_jobs {
+            return session.print(jobs.iter().map(|job| job.id.as_str()).collect::<Vec<_>>().join("\n"));
+        } else if let Some(id) = &self.job {
+            return session.print(match study.run_job(session, id)? {
+                Outcome::Done(record) => summary::findings(id, &record).trim_end().into(),
+                Outcome::Reused(_) => format!("{id} is up to date"),
+                Outcome::Skipped(reason) => format!("{id} is skipped: {reason}"),
+                Outcome::Failed(_) => return Err(crate::Error::Failed(format!("{id} failed"))),
+            });
+        }
+        let results = if self.collect { study.collect(session) } else { study.run(session) }?;
         let described = study
             .plan
             .jobs
@@ -52,7 +80,7 @@ impl Args {
             String::new()
         };
         let board = leaderboard::show(&results.leaderboard, &results.differences);
-        console::print(format!(
+        session.print(format!(
             "{}Files are in {}; start with report.html.{reused}",
             format!("{text}\n{board}").trim_start(),
             study.out.display()

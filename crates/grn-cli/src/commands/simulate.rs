@@ -7,8 +7,9 @@ use grn_io::write::{self, Folder};
 use grn_models::simulate::{MODELS, Model, Simulation};
 use serde_json::json;
 
+use super::Session;
 use crate::engine::VERSION;
-use crate::{Result, console, reference};
+use crate::{Result, reference};
 
 /// Draw a data set with a known network
 #[derive(clap::Args)]
@@ -26,7 +27,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, seed: u64) -> Result<()> {
+    pub fn run(self, session: &Session, seed: u64) -> Result<()> {
         let settings = super::settings(&self.set)?;
         let mut folder = Folder::open(&self.out, "simulate.json", &["expression.tsv", "gold.tsv"])?;
         let Simulation { data, edges, modules } =
@@ -42,7 +43,7 @@ impl Args {
         }
         let files = folder.staged().join(", ");
         folder.commit(&json!({ "version": VERSION, "model": self.model, "settings": settings, "seed": seed }))?;
-        console::print(format!(
+        session.print(format!(
             "Simulated {}; {}\nWrote {files} in {}",
             data.describe(),
             count(edges.len(), "true edge"),

@@ -21,7 +21,7 @@ use crate::{Error, Result};
 use grn_core::score::Scores;
 
 /// The name of the record in a job's folder.
-pub(super) const RECORD: &str = "run.json";
+pub const RECORD: &str = "run.json";
 
 /// One learner on one data set.
 #[derive(Clone, Copy)]

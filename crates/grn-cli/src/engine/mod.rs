@@ -23,7 +23,7 @@ use std::sync::Arc;
 pub use evaluate::HeldOut;
 use grn_core::{Observer, Registry};
 pub use input::Input;
-pub use job::{Fitted, Job, JobRecord};
+pub use job::{Fitted, Job, JobRecord, RECORD};
 pub use meter::Cost;
 pub use plan::{Plan, PlannedJob, PlannedLearner};
 pub use predict::Predicted;

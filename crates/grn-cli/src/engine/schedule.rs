@@ -153,6 +153,10 @@ impl<'a> Schedule<'a> {
     fn fit(&self, index: usize) -> Result<JobRecord> {
         let (planned, input) = (&self.plan.jobs[index], self.input(index)?);
         let (learner, folder) = (&self.plan.learners[planned.learner], Engine::job_folder(&self.folder(index))?);
+        // Another process may have finished it while this one waited for the folder.
+        if let Some(Outcome::Reused(record)) = self.settled(index) {
+            return Ok(record);
+        }
         let mut members = learner.unplanned.clone();
         for &member in &planned.after {
             match self.outcome(member) {

@@ -57,6 +57,27 @@ impl Study {
         self.summarise(engine, true)
     }
 
+    /// Writes the summary of what has been run. A job without an up-to-date result counts as failed.
+    pub fn collect(&self, engine: &Engine) -> Result<Results> {
+        self.summarise(engine, false)
+    }
+
+    /// Runs one job, and those that it waits for, unless they are finished.
+    pub fn run_job(&self, engine: &Engine, id: &str) -> Result<Outcome> {
+        let jobs = &self.plan.jobs;
+        let job = jobs.iter().position(|job| job.id == id).ok_or_else(|| {
+            let nearest = grn_core::text::nearest(id, jobs.iter().map(|job| job.id.as_str())).unwrap_or_default();
+            SettingError::new(
+                "--job",
+                format!("there is no job `{id}`. Did you mean `{nearest}`? --list-jobs lists them"),
+            )
+        })?;
+        let wanted = [&jobs[job].after[..], &[job]].concat();
+        let schedule = self.schedule(engine, &wanted)?;
+        schedule.run(&wanted)?;
+        Ok(schedule.outcome(job).clone())
+    }
+
     fn summarise(&self, engine: &Engine, fits: bool) -> Result<Results> {
         let mut folder = Folder::open(&self.out, SUMMARY, &["summary.tsv", "leaderboard.tsv", REPORT_FILE])?;
         let all: Vec<usize> = (0..self.plan.jobs.len()).collect();

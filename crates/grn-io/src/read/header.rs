@@ -77,7 +77,10 @@ pub(crate) fn title_rows(rows: &Rows) -> usize {
         } else {
             filled + 1 >= width || (filled > 2 && 4 * filled > 3 * width)
         };
-        wide && filled >= width.min(2) && !header_follows
+        // Over two columns, a lone name with an empty corner, or with numbers below it, is a header and no title.
+        let is_lone_name =
+            width == 2 && (row.span() == 2 || ahead.get(index + 1).is_some_and(|next| is_number(next.cell(1))));
+        wide && (filled >= width.min(2) || is_lone_name) && !header_follows
     };
     (0..ahead.len()).find(|&index| starts_table(index)).unwrap_or(0)
 }

@@ -74,8 +74,8 @@ impl Layout {
         let inputs: Vec<String> = clues.config.inputs.iter().map(|name| key(name)).collect();
         let mut layout =
             Self { names: first_names_rows.then_some(first), details: Vec::new(), numbers: Vec::new(), genes_in };
-        for column in first + usize::from(first_names_rows)..header.names.len() {
-            let (name, leading) = (&header.names[column], layout.numbers.is_empty());
+        for (column, name) in header.names.iter().enumerate().skip(first + usize::from(first_names_rows)) {
+            let leading = layout.numbers.is_empty();
             let by_name = match roles[column] {
                 Some(Role::Gene | Role::GeneDetail) => {
                     !genes_in_columns && (leading || roles[column] == Some(Role::Gene) || key(name).contains("length"))

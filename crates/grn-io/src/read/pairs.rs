@@ -144,7 +144,9 @@ impl Pairs {
                     || is_word(first.cell(start + 2))
                     || second.is_some_and(|row| !row.cell(start).to_ascii_lowercase().starts_with(b"gene")))
         });
-        if !has_name && !(is_word(first.cell(start + 2)) && second.is_some_and(|row| !is_word(row.cell(start + 2)))) {
+        let names_its_values =
+            is_word(first.cell(start + 2)) && second.is_some_and(|row| !is_word(row.cell(start + 2)));
+        if !has_name && !names_its_values {
             let value = Some(start + 2).filter(|&column| !first.cell(column).is_empty());
             return Ok(Places { regulator: start, target: start + 1, value, sign: None });
         }

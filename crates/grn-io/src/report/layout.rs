@@ -9,12 +9,15 @@ pub fn place(nodes: usize, links: &[(usize, usize)], (width, height): (f64, f64)
         .map(|node| node as f64 + 0.5)
         .map(|turn| [(2.4 * turn).cos(), (2.4 * turn).sin()].map(|side| side * turn.sqrt()))
         .collect();
+    // Links between well-linked nodes pull less, or the core would be a knot.
+    let mut degrees = vec![0.0f64; nodes];
+    links.iter().flat_map(|link| [link.0, link.1]).for_each(|node| degrees[node] += 1.0);
     for round in 0..ROUNDS {
         let apart = |a: usize, b: usize| [at[a][0] - at[b][0], at[a][1] - at[b][1]];
         // Gravity holds separate components together, and is weaker along the long side.
         let mut force: Vec<[f64; 2]> =
             at.iter().map(|point| [-0.9 * point[0] * height / width, -0.9 * point[1]]).collect();
-        let mut push = |a: usize, b: usize, strength: fn(f64) -> f64| {
+        let mut push = |a: usize, b: usize, strength: &dyn Fn(f64) -> f64| {
             let [x, y] = apart(a, b);
             let factor = strength(x * x + y * y + 1e-4);
             (force[a], force[b]) = (
@@ -22,8 +25,8 @@ pub fn place(nodes: usize, links: &[(usize, usize)], (width, height): (f64, f64)
                 [force[b][0] - factor * x, force[b][1] - factor * y],
             );
         };
-        (0..nodes).for_each(|a| (0..a).for_each(|b| push(a, b, |square| 1.0 / square + 1.5 / (square * square))));
-        links.iter().for_each(|&(a, b)| push(a, b, |square| -0.45 * square.sqrt()));
+        (0..nodes).for_each(|a| (0..a).for_each(|b| push(a, b, &|square| 1.0 / square + 1.5 / (square * square))));
+        links.iter().for_each(|&(a, b)| push(a, b, &|square| -0.6 * square.sqrt() / degrees[a].min(degrees[b])));
         let heat = 1.0 - round as f64 / ROUNDS as f64;
         for (point, force) in at.iter_mut().zip(force) {
             let step = (heat * heat / (force[0] * force[0] + force[1] * force[1] + 1e-9).sqrt()).min(0.2);

@@ -80,7 +80,7 @@ fn pathway_use(classes: &Table) -> Markup {
             (chart("Disjunctions", "splits per set", "How often the sets of each class are used.", 0.0, &|row| number("splits", row) / number("sets", row)))
             @if classes.column("p").is_some() {
                 (chart("Against random sets", "merit over that of matched random sets", "At 1, a class explains modules as well as random sets do.", 1.0, &|row| number("merit", row) / number("random_merit", row)))
-            } @else { p.note { "Set `controls` to test each class against matched random sets." } }
+            } @else { p.note { "Set " code { "controls" } " to test each class against matched random sets." } }
         }
         (page::table(classes, 20))
     }

@@ -46,11 +46,8 @@ impl Folder {
             .map(Path::to_owned)
             .collect();
         fs::create_dir_all(path).map_err(Error::cannot("create", path))?;
-        // Where folders cannot be locked, as on some network drives, go on without.
-        let lock = File::open(path).ok();
-        if let Some(Err(fs::TryLockError::WouldBlock)) = lock.as_ref().map(File::try_lock) {
-            return Err(Error::new(path, "another grn is writing here. Wait for it, or choose another folder"));
-        }
+        // This waits for any other grn that is writing here. Where folders cannot be locked, it goes on without.
+        let lock = File::open(path).ok().filter(|folder| folder.lock().is_ok());
         let staging = path.join(format!(".grn-staging-{record}"));
         // A killed run may have left one.
         let _ = fs::remove_dir_all(&staging);
@@ -66,6 +63,18 @@ impl Folder {
     pub fn finished<T: serde::de::DeserializeOwned>(path: &Path, record: &str) -> Option<T> {
         let record = read_record(&path.join(record))?;
         record.files.iter().all(|(name, sum)| is_intact(path, name, sum)).then_some(record.details)
+    }
+
+    /// Copies the results in `source` to another folder.
+    pub fn copy(source: &Path, destination: &Path, record: &'static str) -> Result<()> {
+        let path = source.join(record);
+        let Record::<serde_json::Map<_, _>> { details, files, .. } =
+            read_record(&path).ok_or_else(|| not_ours(&path))?;
+        let mut folder = Self::open(destination, record, &[])?;
+        for name in files.keys() {
+            folder.write(name, |out| io::copy(&mut File::open(source.join(name))?, out).map(drop))?;
+        }
+        folder.commit(&details)
     }
 
     /// The details in a folder's record.

@@ -10,4 +10,4 @@ pub use dataset::{dataset_files, plain_inputs};
 pub use folder::Folder;
 pub use job::{JobResult, write_report};
 pub use modules::tables as module_tables;
-pub use tsv::matrix;
+pub use tsv::{matrix, table};
