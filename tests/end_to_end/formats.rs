@@ -117,3 +117,15 @@ fn saved_models_still_load_and_predict_the_same() {
         &["no model that predicts"],
     );
 }
+
+#[test]
+fn a_forecast_does_not_depend_on_the_unit_of_time_or_on_letter_case() {
+    let (scratch, values) = (Scratch::new(), "A,1.1,2.2,3.1,3.9,4.2\nB,1.0,1.2,2.1,3.0,3.8\n");
+    scratch.write("hours.csv", format!("gene,0h,1h,2h,3h,4h\n{values}")).ok("fit hours.csv --out fit");
+    scratch.write("minutes.csv", format!("gene,0min,60min,120min,180min,240min\n{}", values.to_lowercase()));
+    let forecast = |name: &str| {
+        scratch.ok(&format!("predict fit {name}.csv --out new"));
+        scratch.table("new/predicted.tsv").rows
+    };
+    assert_eq!(forecast("minutes"), forecast("hours"));
+}

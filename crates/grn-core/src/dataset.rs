@@ -17,6 +17,8 @@ pub struct Dataset {
     pub samples: Vec<String>,
     /// The time series. Samples outside any series are steady states.
     pub series: Vec<Series>,
+    /// The seconds in one unit of time, if the files say.
+    pub time_unit: Option<f64>,
     /// Samples with times that form no series.
     pub cohorts: Vec<Cohort>,
     /// Each sample's total count, if genes were left out on reading.
@@ -177,6 +179,14 @@ impl Dataset {
     pub fn timed_transitions(&self) -> impl Iterator<Item = (usize, usize, f64)> {
         let lengths = self.series.iter().flat_map(|series| series.times.windows(2).map(|pair| pair[1] - pair[0]));
         self.transitions().zip(lengths).map(|((earlier, later), length)| (earlier, later, length))
+    }
+
+    /// Counts time in another unit, given in seconds, if both units are known.
+    pub fn convert_times(&mut self, unit: Option<f64>) {
+        let Some(factor) = self.time_unit.zip(unit).map(|(own, other)| own / other) else { return };
+        let in_cohorts = self.cohorts.iter_mut().flat_map(|cohort| &mut cohort.members).map(|member| &mut member.1);
+        self.series.iter_mut().flat_map(|series| &mut series.times).chain(in_cohorts).for_each(|time| *time *= factor);
+        self.time_unit = unit;
     }
 
     /// The samples that belong to no series.

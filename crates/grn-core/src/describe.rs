@@ -21,6 +21,19 @@ impl Dataset {
         parts.join("; ")
     }
 
+    /// The unit of time in words, such as `hours`.
+    pub fn describe_time_unit(&self) -> &'static str {
+        let names = [
+            (1.0, "seconds"),
+            (60.0, "minutes"),
+            (3600.0, "hours"),
+            (86_400.0, "days"),
+            (604_800.0, "weeks"),
+            (2_629_800.0, "months"),
+        ];
+        names.iter().find(|name| Some(name.0) == self.time_unit).map_or("the data's unit of time", |name| name.1)
+    }
+
     /// The series and steady states in a few words.
     pub fn describe_design(&self) -> String {
         if let Some(longest) = self.cohorts.iter().map(|cohort| cohort.time_points().len()).max() {

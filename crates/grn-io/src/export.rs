@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use grn_core::{Edge, Edges, Sign};
 use maud::html;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::write::tsv::write_rows;
 
@@ -101,20 +101,43 @@ fn sif(network: &Network, out: &mut dyn Write) -> io::Result<()> {
     })
 }
 
+/// Written edge by edge, since a tree of a million JSON objects would take gigabytes.
 fn cytoscape(network: &Network, out: &mut dyn Write) -> io::Result<()> {
-    let nodes: Vec<Value> = network
+    let quoted = |text: &str| Value::from(text).to_string().replace('<', "\\u003c");
+    let nodes: Vec<String> = network
         .nodes()
-        .into_iter()
-        .map(|name| json!({ "data": { "id": name, "name": name, "value": name } }))
+        .iter()
+        .map(|name| format!(r#"{{"data":{{"id":{0},"name":{0},"value":{0}}}}}"#, quoted(name)))
         .collect();
-    let edge = |(rank, edge): (usize, &Edge)| {
-        let (source, target) = (&network.names[edge.regulator], &network.names[edge.target]);
-        let mut data = json!({ "source": source, "target": target, "interaction": interaction(edge), "score": edge.score, "sign": edge.sign.symbol(), "selected": edge.selected });
-        network.edges.columns.iter().for_each(|column| data[&column.name] = column.values[rank].into());
-        json!({ "data": data })
-    };
-    let graph = json!({ "data": {}, "directed": true, "multigraph": false, "elements": { "nodes": nodes, "edges": network.chosen().map(edge).collect::<Vec<_>>() } });
-    writeln!(out, "{}", graph.to_string().replace('<', "\\u003c"))
+    write!(
+        out,
+        r#"{{"data":{{}},"directed":true,"multigraph":false,"elements":{{"nodes":[{}],"edges":["#,
+        nodes.join(",")
+    )?;
+    let names: Vec<String> = network.names.iter().map(|name| quoted(name)).collect();
+    let headers: Vec<String> = network.edges.columns.iter().map(|column| quoted(&column.name)).collect();
+    for (place, (rank, edge)) in network.chosen().enumerate() {
+        let Edge { regulator, target, score, sign, selected } = *edge;
+        write!(
+            out,
+            r#"{}{{"data":{{"source":{},"target":{},"#,
+            if place > 0 { ",\n" } else { "" },
+            names[regulator],
+            names[target]
+        )?;
+        write!(
+            out,
+            r#""interaction":"{}","score":{score:?},"sign":"{}","selected":{selected}"#,
+            interaction(edge),
+            sign.symbol()
+        )?;
+        headers
+            .iter()
+            .zip(&network.edges.columns)
+            .try_for_each(|(header, column)| write!(out, ",{header}:{:?}", column.values[rank]))?;
+        write!(out, "}}}}")?;
+    }
+    writeln!(out, "]}}}}")
 }
 
 fn dot(network: &Network, out: &mut dyn Write) -> io::Result<()> {

@@ -100,6 +100,45 @@ fn a_sheet_of_one_column_keeps_its_header() {
 }
 
 #[test]
+fn what_is_no_gene_or_sample_is_not_read_as_one() {
+    for text in [
+        ",gene,s1,s2\n0,a,1.5,2\n1,b,3,4\n",
+        ",sample,a,b\n0,s1,1.5,3\n1,s2,2,4\n",
+        "sample,batch,a,b\ns1,1,1.5,3\ns2,2,2,4\nTotal,,3.5,7\n",
+        "s1,s2,gene\n1.5,2,a\n3,4,b\n",
+        "gene,s1,s2,baseMean,padj\na,1.5,2,7,0.1\nb,3,4,7,0.2\n__no_feature,9,9,9,9\n",
+        "Var1,Var2,value\na,s1,1.5\nb,s1,3\na,s2,2\nb,s2,4\nTotal,,10.5\n",
+        "gene,name,value\na,s1,1.5\nb,s1,3\na,s2,2\nb,s2,4\n",
+    ] {
+        let data = load_bytes(text).unwrap();
+        assert_eq!(
+            (data.genes().join(" "), data.samples.join(" "), data.expression.values()),
+            ("a b".into(), "s1 s2".into(), &[1.5, 2., 3., 4.][..]),
+            "{text}"
+        );
+    }
+    assert_eq!(load_bytes("a\t81\nb\t10\n__ambiguous\t5\n").unwrap().expression.values(), [81.0, 10.0]);
+    assert!(load_bytes("a\t81\t78\nb\t10\t25\n").unwrap_err().problem.contains("holds values"));
+    let grouped: String = (0..30).map(|gene| format!("g{gene};1.{gene:03};{gene}\n")).collect();
+    assert!(load_bytes(format!("gene;s1;s2\n{grouped}")).unwrap_err().problem.contains("thousands"));
+    let (data, list) = (saved(TEXTS[0]), saved("Symbol,Is TF?\na,No\nc,Yes\n"));
+    assert_eq!(load(json!({ "expression": *data, "regulators": *list })).unwrap().regulators, Some(vec![2]));
+}
+
+#[test]
+fn times_are_not_misread() {
+    for header in ["0d,1w,1m,3m", "1D,1H,2D,2H"] {
+        assert!(load_bytes(format!("gene,{header}\na,1.5,2,3,4\n")).unwrap().series.is_empty(), "{header}");
+    }
+    let (hours, minutes) = (saved("gene,0h,1h\na,1.5,2\n"), saved("gene,0min,30min\na,1.5,2\n"));
+    assert_eq!(load(json!({ "expression": [*hours, *minutes] })).unwrap().series[0].times, [0.0, 60.0]);
+    let (data, sheet) = (saved(TEXTS[0]), saved("sample,time,condition\ns1,0,wt\ns2,1,wt\ns3,0,ko\ns4,1,ko\n"));
+    assert_eq!(load(json!({ "expression": *data, "samples": *sheet })).unwrap().series[1].samples, [2, 3]);
+    let shuffled = load_bytes("time,a\n1,1.5\n0,2\n2,3\n1,4\n2,5\n0,6\n2,7\n1,8\n").unwrap();
+    assert!(shuffled.series.is_empty() && shuffled.cohorts.len() == 1);
+}
+
+#[test]
 fn what_is_ambiguous_is_not_guessed() {
     let ids = saved("x,s1,s2\n7157,1.5,2\n1956,3,4\n");
     assert!(load(json!({ "expression": *ids })).unwrap_err().problem.contains("--genes-in"));

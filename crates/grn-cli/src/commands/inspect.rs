@@ -64,7 +64,12 @@ impl Args {
             ("samples", format!("{}: {}", thousands(data.samples.len()), examples(&data.samples))),
             ("design", data.describe_design()),
         ];
-        facts.extend(data.series.first().map(|series| ("times", examples(series.times.iter().map(f64::to_string)))));
+        facts.extend(data.series.first().map(|series| {
+            (
+                "times",
+                format!("{}, in {}", examples(series.times.iter().map(f64::to_string)), data.describe_time_unit()),
+            )
+        }));
         if !data.annotations.is_empty() {
             facts.push(("annotations", examples(data.annotations.iter().map(|column| &column.name))));
         }

@@ -55,6 +55,8 @@ pub struct Preparation {
     pub batches: Option<Batches>,
     /// Whether unpaired samples were averaged into series.
     pub averaged: bool,
+    /// The seconds in the unit of time, if the files said.
+    pub time_unit: Option<f64>,
     /// The genes that were kept, in the model's order.
     pub genes: Vec<String>,
     /// Their means and standard deviations.
@@ -123,6 +125,7 @@ impl PrepareConfig {
             transform,
             batches,
             averaged,
+            time_unit: data.time_unit,
             genes: prepared.genes().to_vec(),
             scales: prepared.expression.rows().map(Scale::of).collect(),
             regulators: prepared.regulators.clone(),
@@ -154,7 +157,7 @@ impl Preparation {
         if !absent.is_empty() {
             return Err(FitError::Unsuitable(format!("the data lack the model's inputs: {}", examples(absent))));
         }
-        self.transform.check(new)?;
+        self.transform.check_new(new)?;
         let mut data = Dataset {
             expression,
             inputs,
@@ -163,10 +166,12 @@ impl Preparation {
             samples: new.samples.clone(),
             series: new.series.clone(),
             cohorts: new.cohorts.clone(),
+            time_unit: new.time_unit,
             annotations: new.annotations.clone(),
             totals: self.transform.totals(new),
             ..Dataset::default()
         };
+        data.convert_times(self.time_unit);
         let factors = self.transform.apply(&mut data);
         let offsets = self.batches.as_ref().map(|batches| batches.apply(&mut data, &self.scales)).transpose()?;
         if !self.averaged || data.cohorts.is_empty() {
@@ -190,11 +195,23 @@ impl Preparation {
 /// The rows called `names`, and the names that have no row.
 fn align<'a>(rows: &Profiles, names: &'a [String], samples: usize) -> (Profiles, Vec<&'a String>) {
     let index: HashMap<&str, usize> = rows.names().iter().map(|name| Dataset::plain_name(name)).zip(0..).collect();
-    let found: Vec<Option<&[f64]>> =
-        names.iter().map(|name| index.get(Dataset::plain_name(name)).map(|&row| rows.row(row))).collect();
+    // Letter case may differ, where only one name fits on each side.
+    let (ours, theirs) = (by_lower_case(names), by_lower_case(rows.names()));
+    let loosely = |name: &String| ours[&name.to_lowercase()].and(*theirs.get(&name.to_lowercase())?);
+    let find = |name: &String| index.get(Dataset::plain_name(name)).copied().or_else(|| loosely(name));
+    let found: Vec<Option<&[f64]>> = names.iter().map(|name| find(name).map(|row| rows.row(row))).collect();
     let aligned =
         Profiles::from_fn(names.to_vec(), samples, |row, sample| found[row].map_or(f64::NAN, |row| row[sample]));
     (aligned, names.iter().zip(found).filter(|(_, row)| row.is_none()).map(|(name, _)| name).collect())
+}
+
+/// The position of each name in lower case; none where several share it.
+fn by_lower_case(names: &[String]) -> HashMap<String, Option<usize>> {
+    let mut index = HashMap::new();
+    for (position, name) in names.iter().enumerate() {
+        index.entry(name.to_lowercase()).and_modify(|found| *found = None).or_insert(Some(position));
+    }
+    index
 }
 
 #[cfg(test)]

@@ -65,7 +65,21 @@ impl Transformed {
         if *self == Self::None { value } else { (value.exp2() - 1.0).max(0.0) }
     }
 
-    pub(super) fn check(&self, data: &Dataset) -> Result<(), FitError> {
+    /// New data for a model of counts must be counts too. Fractions are fine, but not if all are as small as logarithms.
+    pub(super) fn check_new(&self, data: &Dataset) -> Result<(), FitError> {
+        let values = || data.expression.values().iter();
+        if matches!(self, Self::Counts { .. })
+            && values().any(|value| value.fract() > 0.0)
+            && !values().any(|&value| value > 30.0)
+        {
+            return Err(FitError::Unsuitable(
+                "the model was fitted to counts, and these values look logged. Give raw counts".into(),
+            ));
+        }
+        self.check(data)
+    }
+
+    fn check(&self, data: &Dataset) -> Result<(), FitError> {
         match data.expression.rows().position(|row| *self != Self::None && row.iter().any(|&value| value < 0.0)) {
             Some(gene) => Err(FitError::Unsuitable(format!(
                 "{} has a negative value, so these are not counts and cannot be logged",

@@ -14,6 +14,8 @@ pub(super) fn combine(mut parts: Vec<Dataset>, paths: &[PathBuf], notices: &mut 
     if parts.len() == 1 {
         return Ok(parts.remove(0));
     }
+    let time_unit = parts.iter().filter_map(|part| part.time_unit).min_by(f64::total_cmp);
+    parts.iter_mut().for_each(|part| part.convert_times(time_unit));
     let expression = side_by_side(parts.iter().map(|part| &part.expression));
     for (part, path) in parts.iter().zip(paths) {
         let absent = expression.len() - part.expression.len();
@@ -39,7 +41,7 @@ pub(super) fn combine(mut parts: Vec<Dataset>, paths: &[PathBuf], notices: &mut 
     let series_clash = clash(parts.iter().flat_map(|part| &part.series).map(|series| series.name.clone()).collect());
 
     let totals = parts.iter().map(|part| part.totals.clone()).collect::<Option<Vec<_>>>().map(|totals| totals.concat());
-    let mut whole = Dataset { expression, inputs, totals, ..Dataset::default() };
+    let mut whole = Dataset { expression, inputs, totals, time_unit, ..Dataset::default() };
     for (part, label) in parts.into_iter().zip(file_labels(paths)) {
         let offset = whole.samples.len();
         let gene = |own: usize| whole.expression.names().iter().position(|name| *name == part.expression.names()[own]);

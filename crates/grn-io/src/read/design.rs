@@ -11,11 +11,16 @@ use super::words::{Role, time_unit};
 use super::{linked, pseudotime};
 use crate::{Error, Result};
 
+/// A row of the sheet, and its time.
+type Timed = (usize, f64);
+
 /// How samples lie in time. A sample without a time is a steady state.
 #[derive(Default)]
 pub(crate) struct Design {
     pub series: Vec<Series>,
     pub cohorts: Vec<Cohort>,
+    /// In seconds.
+    pub time_unit: Option<f64>,
 }
 
 impl Design {
@@ -25,7 +30,7 @@ impl Design {
     pub fn of(sheet: &Sheet, samples: Option<&[String]>, stacked: bool, bins: Option<usize>) -> Result<Self> {
         let (linked, cohorts) =
             (linked::series(sheet, samples.unwrap_or_default())?, pseudotime::cohorts(sheet, bins)?);
-        let found = Self { series: linked, cohorts };
+        let found = Self { series: linked, cohorts, time_unit: None };
         if found.is_empty() { by_times(sheet, stacked) } else { Ok(found) }
     }
 
@@ -36,7 +41,7 @@ impl Design {
 
 fn by_times(sheet: &Sheet, stacked: bool) -> Result<Design> {
     let Some(column) = sheet.with_role(Role::Time) else { return Ok(Design::default()) };
-    let timed = times(sheet, column)?;
+    let (timed, time_unit) = times(sheet, column)?;
     let labels: Vec<String> = match sheet.with_role(Role::Series) {
         Some(series) => {
             if let Some(&(row, _)) = timed.iter().find(|(row, _)| series.labels[*row].is_empty()) {
@@ -50,6 +55,7 @@ fn by_times(sheet: &Sheet, stacked: bool) -> Result<Design> {
         None if stacked => restarts(&timed),
         None => vec!["1".into(); timed.len()],
     };
+    let labels = by_condition(sheet, &timed, labels);
     // Where no column pairs them, samples of one time are replicates. In a table, a few repeats are more likely a slip.
     let points = groups(timed.iter().zip(&labels).map(|(point, label)| (point.1.to_bits(), label)));
     let repeated = points.iter().filter(|samples| samples.len() > 1).count();
@@ -60,7 +66,7 @@ fn by_times(sheet: &Sheet, stacked: bool) -> Result<Design> {
             name: labels[members[0]].clone(),
             members: members.iter().map(|&member| timed[member]).collect(),
         };
-        return Ok(Design { series: Vec::new(), cohorts: groups(&labels).iter().map(cohort).collect() });
+        return Ok(Design { series: Vec::new(), cohorts: groups(&labels).iter().map(cohort).collect(), time_unit });
     }
     let build = |members: &Vec<usize>| {
         let mut points: Vec<(usize, f64)> = members.iter().map(|&member| timed[member]).collect();
@@ -76,11 +82,28 @@ fn by_times(sheet: &Sheet, stacked: bool) -> Result<Design> {
         let (samples, times) = points.into_iter().unzip();
         Ok(Series { name, samples, times })
     };
-    Ok(Design { series: groups(&labels).iter().map(build).collect::<Result<_>>()?, cohorts: Vec::new() })
+    Ok(Design { series: groups(&labels).iter().map(build).collect::<Result<_>>()?, cohorts: Vec::new(), time_unit })
 }
 
-/// Each row that has a time, with that time in the column's one unit.
-fn times(sheet: &Sheet, column: &Annotation) -> Result<Vec<(usize, f64)>> {
+/// Where a time repeats in a series, a column of conditions that each have a time course of their own splits it.
+fn by_condition(sheet: &Sheet, timed: &[Timed], mut labels: Vec<String>) -> Vec<String> {
+    for column in ["condition", "genotype", "strain", "treatment", "group"].iter().filter_map(|name| sheet.named(name))
+    {
+        let points =
+            |labels: &[String]| groups(timed.iter().zip(labels).map(|(point, label)| (point.1.to_bits(), label))).len();
+        let finer: Vec<String> =
+            timed.iter().zip(&labels).map(|(point, label)| format!("{}_{label}", column.labels[point.0])).collect();
+        let are_courses =
+            groups(&finer).iter().all(|members| members.iter().any(|&member| timed[member].1 != timed[members[0]].1));
+        if points(&finer) > points(&labels) && are_courses {
+            labels = finer;
+        }
+    }
+    labels
+}
+
+/// Each row that has a time, with that time in the column's one unit; and that unit, if it is known.
+fn times(sheet: &Sheet, column: &Annotation) -> Result<(Vec<Timed>, Option<f64>)> {
     let refuse = |row: usize, problem: &str| {
         sheet.error(row, format!("`{}` in column `{}` {problem}", shorten(&column.labels[row]), column.name))
     };
@@ -92,6 +115,10 @@ fn times(sheet: &Sheet, column: &Annotation) -> Result<Vec<(usize, f64)>> {
             time.ok_or_else(|| refuse(row, "is not a time. Write a number, with or without a unit: 0, 15min, 2h"))?,
         ));
     }
+    let has_days = parsed.iter().any(|(_, time)| time.unit >= Some(86_400.0));
+    if let Some((row, _)) = parsed.iter().find(|(row, _)| has_days && column.labels[*row].ends_with(['m', 'M'])) {
+        return Err(refuse(*row, "may be minutes or months. Write `min` or `months`"));
+    }
     let of_column = time_unit(&column.name);
     let common = Time::common_unit(parsed.iter().map(|(_, time)| *time), of_column);
     let convert = |&(row, time): &(usize, Time)| match (time.unit, common) {
@@ -101,18 +128,20 @@ fn times(sheet: &Sheet, column: &Annotation) -> Result<Vec<(usize, f64)>> {
         }
         _ => Ok((row, time.value)),
     };
-    parsed.iter().map(convert).collect()
+    Ok((parsed.iter().map(convert).collect::<Result<_>>()?, common))
 }
 
-/// Numbers the series of a table in which they follow each other. Times that all differ are one series, in any order.
-fn restarts(timed: &[(usize, f64)]) -> Vec<String> {
-    let all_differ = groups(timed.iter().map(|(_, time)| time.to_bits())).len() == timed.len();
-    let mut number = 1;
-    let label = |index: usize| {
-        number += usize::from(!all_differ && index > 0 && timed[index].1 < timed[index - 1].1);
-        number.to_string()
-    };
-    (0..timed.len()).map(label).collect()
+/// Numbers the series of a table in which they follow each other. If most pieces do not start at the earliest
+/// time, the rows are merely out of order.
+fn restarts(timed: &[Timed]) -> Vec<String> {
+    let pieces: Vec<&[Timed]> = timed.chunk_by(|a, b| a.1 <= b.1).collect();
+    let earliest = timed.iter().map(|point| point.1).fold(f64::INFINITY, f64::min);
+    let start_alike = 2 * pieces.iter().filter(|piece| piece[0].1 == earliest).count() > pieces.len();
+    let numbered = pieces
+        .iter()
+        .zip(1..)
+        .flat_map(|(piece, number)| piece.iter().map(move |_| if start_alike { number } else { 1 }));
+    numbered.map(|number| number.to_string()).collect()
 }
 
 /// The columns called `names`, as numbers.

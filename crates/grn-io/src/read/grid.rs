@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use super::header::Header;
 use super::limits;
 use super::text::{Decimal, Row, Rows};
+use super::words::is_summary;
 use crate::{Error, Result};
 
 /// Which columns to read, and how. Any other column is skipped.
@@ -25,6 +26,8 @@ pub(crate) struct Grid {
     pub values: Vec<f64>,
     /// The line of each row.
     pub lines: Vec<usize>,
+    /// The names of the rows that were skipped as totals or counters.
+    pub summaries: Vec<String>,
 }
 
 impl Grid {
@@ -33,12 +36,19 @@ impl Grid {
         let path = rows.path.clone();
         let labels =
             columns.labels.iter().map(|&column| Annotation { name: header.names[column].clone(), labels: Vec::new() });
-        let mut grid = Self { labels: labels.collect(), values: Vec::new(), lines: Vec::new() };
+        let mut grid = Self { labels: labels.collect(), values: Vec::new(), lines: Vec::new(), summaries: Vec::new() };
         let batch_rows = BATCH_CELLS.div_ceil(header.names.len());
+        let mut summaries = Vec::new();
         let mut next_batch = || {
-            let is_note =
-                |row: &Result<Row>| row.as_ref().is_ok_and(|row| row.is_comment() && row.span() < header.names.len());
-            rows.by_ref().filter(|row| !is_note(row)).take(batch_rows).collect::<Result<Vec<Row>>>()
+            let mut is_skipped = |row: &Row| {
+                let name = row.cell(columns.labels.first().copied().unwrap_or(header.first));
+                summaries.extend(is_summary(name).then(|| String::from_utf8_lossy(name).into()));
+                is_summary(name) || (row.is_comment() && row.span() < header.names.len())
+            };
+            rows.by_ref()
+                .filter(|row| !row.as_ref().is_ok_and(&mut is_skipped))
+                .take(batch_rows)
+                .collect::<Result<Vec<Row>>>()
         };
         let mut batch = next_batch()?;
         while !batch.is_empty() {
@@ -46,7 +56,7 @@ impl Grid {
             added?;
             batch = next?;
         }
-        Ok(grid)
+        Ok(Self { summaries, ..grid })
     }
 
     fn add(&mut self, batch: &[Row], header: &Header, columns: &Columns, path: &Path) -> Result<()> {

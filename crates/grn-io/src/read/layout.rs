@@ -8,7 +8,7 @@ use super::Clues;
 use super::header::Header;
 use super::names::{NameIndex, groups};
 use super::text::{Rows, is_missing, is_number};
-use super::words::{Role, key, role};
+use super::words::{Role, is_statistic, key, role};
 use crate::Result;
 
 /// Where a table has its genes.
@@ -40,7 +40,14 @@ impl Layout {
         let cells =
             |column: usize| rows.ahead().iter().map(move |row| row.cell(column)).filter(|cell| !is_missing(cell));
         let is_text = |column: usize| cells(column).next().is_some() && !cells(column).any(is_number);
-        let (first, roles) = (header.first, header.names.iter().map(|name| role(name)).collect::<Vec<_>>());
+        let roles: Vec<Option<Role>> = header.names.iter().map(|name| role(name)).collect();
+        // The names may stand behind a column of row numbers, or further right.
+        let is_named = |column: &usize| matches!(roles[*column], Some(Role::Gene | Role::Sample)) && is_text(*column);
+        let starts_with_numbers = roles[header.first].is_none() && cells(header.first).all(is_number);
+        let first = (header.first..roles.len()).find(is_named).filter(|_| starts_with_numbers).unwrap_or(header.first);
+        let counter = (first != header.first
+            && ["", "index", "unnamed0", "x"].contains(&key(&header.names[header.first]).as_str()))
+        .then_some(header.first);
         let corner = header.names[first].as_str();
 
         let mut genes_in = match (clues.config.genes_in, roles[first]) {
@@ -71,10 +78,14 @@ impl Layout {
         }
 
         let genes_in_columns = matches!(genes_in, Some((GenesIn::Columns, _)));
-        let inputs: Vec<String> = clues.config.inputs.iter().map(|name| key(name)).collect();
+        let of_samples: Vec<String> =
+            clues.config.inputs.iter().chain(clues.batch).map(|name| key(name)).chain(["batch".into()]).collect();
         let mut layout =
             Self { names: first_names_rows.then_some(first), details: Vec::new(), numbers: Vec::new(), genes_in };
-        for (column, name) in header.names.iter().enumerate().skip(first + usize::from(first_names_rows)) {
+        for (column, name) in header.names.iter().enumerate().skip(header.first) {
+            if [layout.names, counter].contains(&Some(column)) {
+                continue;
+            }
             let leading = layout.numbers.is_empty();
             let by_name = match roles[column] {
                 Some(Role::Gene | Role::GeneDetail) => {
@@ -82,7 +93,8 @@ impl Layout {
                 }
                 // Further right, a short word such as `Rep` or `run` is more likely a gene.
                 Some(_) => genes_in_columns && (leading || name.len() > 3),
-                None => genes_in_columns && inputs.contains(&key(name)),
+                None if genes_in_columns => of_samples.contains(&key(name)),
+                None => is_statistic(name),
             };
             if name.is_empty() && cells(column).next().is_some() {
                 return Err(rows.error(

@@ -29,6 +29,16 @@ impl GeneList {
         if let [only] = &mut lines[..] {
             return Ok(Self { path, columns: vec![std::mem::take(only)] });
         }
+        // A table of all genes may say which of them belong, as the catalogue of human transcription factors does.
+        let answer = |cells: &[String], column: usize| {
+            ["no", "false", "yes", "true"]
+                .iter()
+                .position(|word| cells.get(column).is_some_and(|cell| cell.eq_ignore_ascii_case(word)))
+        };
+        let asks = |column: &usize| lines.len() > 1 && lines[1..].iter().all(|cells| answer(cells, *column).is_some());
+        if let Some(column) = (1..lines.first().map_or(0, Vec::len)).find(asks) {
+            lines.retain(|cells| answer(cells, column) >= Some(2));
+        }
         let column = |index: usize| lines.iter().filter_map(|cells| cells.get(index).cloned()).collect();
         let mut columns: Vec<Vec<String>> =
             (0..lines.iter().map(Vec::len).max().unwrap_or(0).min(50)).map(column).collect();

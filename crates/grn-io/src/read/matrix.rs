@@ -66,7 +66,7 @@ impl Matrix {
         };
         let design =
             |sheet: &Sheet, stacked: bool| Design::of(sheet, self.samples.as_deref(), stacked, clues.config.bins);
-        let Design { series, cohorts } =
+        let Design { series, cohorts, time_unit } =
             match given.as_ref().map(|sheet| design(sheet, false)).transpose()?.filter(|given| !given.is_empty()) {
                 Some(given) => given,
                 None if !self.sheet.is_incidental => design(&self.sheet, self.stacked)?,
@@ -106,6 +106,7 @@ impl Matrix {
             samples,
             series,
             cohorts,
+            time_unit,
             totals: self.totals,
             annotations,
             inputs,

@@ -80,6 +80,7 @@ struct Clues<'a> {
     /// Names that are known to be genes.
     genes: Option<&'a [String]>,
     top_genes: Option<usize>,
+    batch: Option<&'a String>,
 }
 
 /// Reads every file of a data set. `known_genes`, such as a saved model's, help to tell which way round a table is,
@@ -95,6 +96,7 @@ pub fn dataset(entry: &DatasetEntry, known_genes: Option<&[String]>) -> Result<L
         sheet: sheet.as_ref(),
         genes: known_genes.or(Some(&listed)),
         top_genes: entry.prepare.top_genes,
+        batch: entry.prepare.batch.as_ref(),
     };
 
     let (mut parts, mut files, mut notices) = (Vec::new(), Vec::new(), Vec::new());
@@ -110,6 +112,7 @@ pub fn dataset(entry: &DatasetEntry, known_genes: Option<&[String]>) -> Result<L
             genes: Some(parts[0].genes()),
             config: &DatasetConfig { decimal: config.decimal, ..DatasetConfig::default() },
             top_genes: None,
+            batch: None,
         };
         let mut matrix = matrix(path, &clues)?;
         files.push(FileFacts::of(&matrix));
@@ -125,7 +128,13 @@ pub fn dataset(entry: &DatasetEntry, known_genes: Option<&[String]>) -> Result<L
         let sheet = Sheet::of_names(&data.samples);
         let mut extra = matrix(
             path,
-            &Clues { config: &DatasetConfig::default(), sheet: Some(&sheet), genes: None, top_genes: None },
+            &Clues {
+                config: &DatasetConfig::default(),
+                sheet: Some(&sheet),
+                genes: None,
+                top_genes: None,
+                batch: None,
+            },
         )?;
         extra.tidy_genes(config.repeated);
         data.extra_regulators = extra::join(extra, &data, &mut notices)?;

@@ -146,6 +146,11 @@ impl Pairs {
         });
         let names_its_values =
             is_word(first.cell(start + 2)) && second.is_some_and(|row| !is_word(row.cell(start + 2)));
+        let relations = ["pp", "pd", "activates", "represses", "inhibits", "regulates"];
+        if relations.iter().any(|word| first.cell(start + 1) == word.as_bytes()) && first.span() == start + 3 {
+            // SIF has the kind of edge between the genes.
+            return Ok(Places { regulator: start, target: start + 2, value: None, sign: Some(start + 1) });
+        }
         if !has_name && !names_its_values {
             let value = Some(start + 2).filter(|&column| !first.cell(column).is_empty());
             return Ok(Places { regulator: start, target: start + 1, value, sign: None });
@@ -162,7 +167,8 @@ impl Pairs {
             return Err(rows.error(header.line, "a list of edges needs a column of regulators and one of targets"));
         };
         let holds_values = |column: &usize| rows.ahead().front().is_some_and(|row| !is_word(row.cell(*column)));
-        let value = find(VALUE).or_else(|| other(&[Some(regulator), Some(target)]).filter(holds_values));
+        let value =
+            find(VALUE).filter(holds_values).or_else(|| other(&[Some(regulator), Some(target)]).filter(holds_values));
         self.less_is_better = value.is_some_and(|column| LESS_IS_BETTER.contains(&keys[column].as_str()));
         Ok(Places { regulator, target, value, sign: find(&["sign"]) })
     }
@@ -174,7 +180,7 @@ impl Pairs {
         if numbers.is_empty() {
             return Err(rows.error(header.line, "a matrix needs a header that names its columns"));
         }
-        let Grid { labels, values, lines } =
+        let Grid { labels, values, lines, .. } =
             Grid::read(rows, &header, &Columns { labels: vec![header.first], numbers, decimal })?;
         let (row_names, column_names) = (&labels[0].labels, &header.names[header.first + 1..]);
         let corner = key(&header.names[header.first]);
@@ -239,7 +245,7 @@ fn value(cell: &[u8], decimal: Decimal) -> std::result::Result<f64, &'static str
 fn sign(cell: &[u8]) -> Sign {
     match cell.to_ascii_lowercase().as_slice() {
         b"+" | b"activation" | b"activator" | b"activates" => Sign::Plus,
-        b"-" | b"repression" | b"repressor" | b"inhibition" | b"inhibits" => Sign::Minus,
+        b"-" | b"repression" | b"repressor" | b"represses" | b"inhibition" | b"inhibits" => Sign::Minus,
         _ => Sign::Unknown,
     }
 }

@@ -25,7 +25,7 @@ impl Time {
         let word = |part: &str| part.trim_matches(['_', ' ']).to_lowercase();
         let (before, after) = (word(&text[..text.len() - rest.len()]), word(&rest[number.len()..]));
         // R puts an X before a name that starts with a digit.
-        let unit = match (["", "t", "x", "tp", "time"].contains(&before.as_str()), after.is_empty()) {
+        let unit = match (["", "t", "x", "tp", "time", "zt", "ct"].contains(&before.as_str()), after.is_empty()) {
             (true, true) => None,
             (true, false) => Some(seconds(&after)?),
             // S1, M2 and W3 are far more often labels than times.

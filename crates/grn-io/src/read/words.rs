@@ -65,6 +65,9 @@ const GENE_DETAIL: &[&str] = &[
     "gweight",
     "gorder",
 ];
+/// Statistics that DESeq2, edgeR and limma put beside the values.
+const STATISTICS: &[&str] =
+    &["basemean", "log2foldchange", "lfcse", "pvalue", "padj", "logfc", "logcpm", "fdr", "aveexpr", "adjpval"];
 const SAMPLE: &[&str] = &[
     "sample",
     "samples",
@@ -105,6 +108,18 @@ pub(crate) fn key(name: &str) -> String {
     name.chars().filter(|character| character.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
+/// Whether a column holds a statistic of each gene.
+pub(crate) fn is_statistic(name: &str) -> bool {
+    STATISTICS.contains(&key(name).as_str())
+}
+
+/// Whether a row's name marks a total, or one of htseq-count's or STAR's counters, rather than a gene or a sample.
+pub(crate) fn is_summary(name: &[u8]) -> bool {
+    const NAMES: [&str; 8] =
+        ["total", "totals", "grand total", "n_unmapped", "n_multimapping", "n_nofeature", "n_ambiguous", "sum"];
+    name.starts_with(b"__") || NAMES.iter().any(|word| name.eq_ignore_ascii_case(word.as_bytes()))
+}
+
 /// The role of the column with this name.
 pub(crate) fn role(name: &str) -> Option<Role> {
     let key = key(name);
@@ -138,6 +153,7 @@ pub(crate) fn seconds(unit: &str) -> Option<f64> {
         "h" | "hr" | "hrs" | "hour" | "hours" | "hpi" | "hpf" => Some(3600.0),
         "d" | "day" | "days" | "dpi" | "dpf" => Some(86_400.0),
         "w" | "wk" | "wks" | "week" | "weeks" => Some(604_800.0),
+        "mo" | "month" | "months" => Some(2_629_800.0),
         _ => None,
     }
 }

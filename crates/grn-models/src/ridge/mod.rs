@@ -101,6 +101,9 @@ impl Learner for Ridge {
     }
 }
 
+/// Keeps a gene with few samples from seeming to have no noise.
+const PRIOR_SQUARES: f64 = 0.5;
+
 struct Solver<'a> {
     squares: &'a [f64],
     penalties: &'a [f64],
@@ -124,7 +127,7 @@ impl Solver<'_> {
                 .sum();
             let left = (total - explained).max(1e-12 * total.max(1.0));
             let unexplained = if own.is_some() { (1.0 - left / penalty).max(1e-12) } else { 1.0 };
-            (left / unexplained, unexplained)
+            (left / unexplained + PRIOR_SQUARES, unexplained)
         };
         let cost = |index: usize| {
             let (left, unexplained) = residual(self.penalties[index]);

@@ -57,8 +57,9 @@ impl Findings<'_> {
         if !self.levels.timeline.series.is_empty() {
             let half_lives: Vec<f64> = means.log_decay.iter().map(|decay| LN_2 / decay.exp()).collect();
             fit.findings.push(format!(
-                "The median half-life is {}, in the data's unit of time.",
-                significant(median(half_lives.iter().copied()), 2)
+                "The median half-life is {}, in {}.",
+                significant(median(half_lives.iter().copied()), 2),
+                self.data.describe_time_unit()
             ));
             fit.tables.push(Table::new("half_lives").text("gene", self.data.genes()).numbers("half_life", half_lives));
             self.add_stimuli(&means, &mut fit);

@@ -7,7 +7,7 @@ use grn_core::{Annotation, Profiles};
 
 use crate::read::header::Header;
 use crate::read::text::{Rows, is_number};
-use crate::read::words::{Role, key, role};
+use crate::read::words::{Role, is_summary, key, role};
 use crate::read::{Clues, Matrix, limits};
 use crate::{Error, Result};
 
@@ -40,8 +40,12 @@ impl Long {
     pub fn of(header: &Header, rows: &Rows) -> Option<Self> {
         let with_role = |wanted: Role| header.names.iter().position(|name| role(name) == Some(wanted));
         let named = |word: &str| header.names.iter().position(|name| key(name) == word);
-        let gene = with_role(Role::Gene)?;
-        let sample = with_role(Role::Sample).or(named("variable")).or(with_role(Role::Time))?;
+        let gene = with_role(Role::Gene).or(named("var1"))?;
+        let sample = with_role(Role::Sample)
+            .or(named("variable"))
+            .or(named("var2"))
+            .or(with_role(Role::Time))
+            .or(named("name").filter(|_| named("value").is_some()))?;
         let others = || {
             (header.first..header.names.len()).filter(move |&column| column != gene && !header.names[column].is_empty())
         };
@@ -76,20 +80,26 @@ impl Long {
             .iter()
             .map(|&column| Annotation { name: header.names[column].clone(), labels: Vec::new() })
             .collect();
-        let (mut genes, mut samples) = (HashMap::<Vec<u8>, usize>::new(), HashMap::<Vec<u8>, usize>::new());
+        let (mut genes, mut samples) = (Numbering::default(), Numbering::default());
         let (mut gene_names, mut sample_names, mut cells, mut sample_key) =
             (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for row in rows {
             let row = row?;
+            if is_summary(row.cell(self.gene)) {
+                matrix.notices.extend(
+                    (matrix.notices.is_empty())
+                        .then(|| format!("skipped rows of totals or counters, from line {}", row.line)),
+                );
+                continue;
+            }
             header.check_width(&row, &path)?;
             sample_key.clear();
             self.sample.iter().for_each(|&column| sample_key.extend(row.cell(column).iter().chain(b"\t")));
-            if !genes.contains_key(row.cell(self.gene)) {
-                genes.insert(row.cell(self.gene).to_vec(), gene_names.len());
+            let (gene, sample) = (genes.number(row.cell(self.gene)), samples.number(&sample_key));
+            if gene == gene_names.len() {
                 gene_names.push(row.text(self.gene, &path)?);
             }
-            if !samples.contains_key(&sample_key) {
-                samples.insert(sample_key.clone(), sample_names.len());
+            if sample == sample_names.len() {
                 sample_names.push(
                     self.sample.iter().map(|&column| row.text(column, &path)).collect::<Result<Vec<_>>>()?.join("_"),
                 );
@@ -106,7 +116,7 @@ impl Long {
             let value = decimal.parse(row.cell(self.value)).map_err(|problem| {
                 refuse(format!("`{}` {problem}", shorten(&String::from_utf8_lossy(row.cell(self.value)))))
             })?;
-            cells.push((genes[row.cell(self.gene)] as u32, samples[&sample_key] as u32, value, row.line));
+            cells.push((gene as u32, sample as u32, value, row.line));
         }
         // Infinity marks a cell that no row has filled, since no row can hold it.
         matrix.expression = Profiles::from_fn(gene_names, sample_names.len(), |_, _| f64::INFINITY);
@@ -132,5 +142,27 @@ impl Long {
         (matrix.orientation, matrix.samples, matrix.sheet.decimal) =
             ("one row for each gene and sample".into(), Some(sample_names), decimal);
         Ok(matrix)
+    }
+}
+
+/// Numbers names in order of first appearance.
+#[derive(Default)]
+struct Numbering {
+    names: Vec<Vec<u8>>,
+    numbers: HashMap<Vec<u8>, usize>,
+    last: usize,
+}
+
+impl Numbering {
+    /// In a sorted table a name is mostly the last one or the next, which spares the hashing.
+    fn number(&mut self, name: &[u8]) -> usize {
+        let near = [self.last, self.last + 1]
+            .into_iter()
+            .find(|&guess| self.names.get(guess).is_some_and(|known| known == name));
+        self.last = near.unwrap_or_else(|| *self.numbers.entry(name.to_vec()).or_insert(self.names.len()));
+        if self.last == self.names.len() {
+            self.names.push(name.to_vec());
+        }
+        self.last
     }
 }

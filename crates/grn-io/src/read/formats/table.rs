@@ -9,14 +9,14 @@ use crate::read::header::Header;
 use crate::read::layout::{GenesIn, Layout, orient};
 use crate::read::names::groups;
 use crate::read::sheet::Sheet;
-use crate::read::text::{Decimal, Rows};
+use crate::read::text::{Decimal, Row, Rows, is_number};
 use crate::read::time::Time;
-use crate::read::words::Role;
+use crate::read::words::{Role, key, role};
 use crate::read::{Clues, Matrix};
 use crate::{Error, Result};
 
 pub(super) fn read(mut rows: Rows, clues: &Clues) -> Result<Matrix> {
-    let header = Header::take(&mut rows)?;
+    let header = one_sample(&rows).map_or_else(|| Header::take(&mut rows), Ok)?;
     if let Some(long) = Long::of(&header, &rows) {
         return long.read(rows, &header, clues);
     }
@@ -27,20 +27,33 @@ pub(super) fn read(mut rows: Rows, clues: &Clues) -> Result<Matrix> {
     read_body(rows, &header, &layout, clues)
 }
 
+/// htseq-count writes a name and a count on each line, and no header. The file's name is then the sample's.
+fn one_sample(rows: &Rows) -> Option<Header> {
+    let is_count = |row: &Row| row.span() == 2 && !is_number(row.cell(0)) && row.cell(1).iter().all(u8::is_ascii_digit);
+    let corner = rows.ahead()[0].text(0, &rows.path).ok().filter(|corner| !corner.is_empty() && role(corner).is_none());
+    let sample = rows.path.file_prefix().filter(|_| corner.is_some() && rows.ahead().iter().all(is_count))?;
+    Some(Header { line: 1, names: vec!["gene".into(), sample.to_string_lossy().into()], first: 0 })
+}
+
 /// Reads the rows below a header whose layout is known.
 pub(super) fn read_body(rows: Rows, header: &Header, layout: &Layout, clues: &Clues) -> Result<Matrix> {
     let (path, dialect, notice) = (rows.path.clone(), rows.dialect, rows.notice.clone());
     let column_names: Vec<String> = layout.numbers.iter().map(|&column| header.names[column].clone()).collect();
-    if holds_measurements(&column_names) {
+    let corner = layout.names.map(|column| header.names[column].as_str());
+    let is_labelled = corner.is_some_and(|corner| role(corner).is_some() || ["", "id"].contains(&key(corner).as_str()));
+    if !is_labelled && holds_measurements(&column_names, corner.is_some()) {
         return Err(
-            rows.error(header.line, "the first row holds values, not names. Add a header that names each column")
+            rows.error(header.line, "the first row holds values, not names. Add a header or, if these are names, write `gene` in the corner cell")
         );
     }
     let cells = rows.ahead().iter().flat_map(|row| layout.numbers.iter().map(|&column| row.cell(column)));
-    let decimal = clues.config.decimal.detect(cells);
+    let decimal = clues.config.decimal.detect(cells.clone());
+    if decimal == Decimal::Auto && Decimal::may_group_by_points(cells) {
+        return Err(rows.error(header.line + 1, "the points in these numbers may separate thousands. Say which mark is the decimal one, with `decimal`: comma or point"));
+    }
     let by_rows = matches!(layout.genes_in, Some((GenesIn::Rows, _)));
     let labels = layout.names.iter().chain(layout.details.iter().filter(|_| !by_rows)).copied().collect();
-    let Grid { mut labels, values, lines } =
+    let Grid { mut labels, values, lines, summaries } =
         Grid::read(rows, header, &Columns { labels, numbers: layout.numbers.clone(), decimal })?;
     let row_names = layout.names.map(|_| labels.remove(0).labels);
     let (genes_in, reason) =
@@ -49,6 +62,13 @@ pub(super) fn read_body(rows: Rows, header: &Header, layout: &Layout, clues: &Cl
     let mut matrix = Matrix::new(&path, format!("{dialect} table"));
     matrix.sheet.decimal = decimal;
     matrix.notices.extend(notice);
+    if !summaries.is_empty() {
+        matrix.notices.push(format!(
+            "skipped {} of totals or counters: {}",
+            count(summaries.len(), "row"),
+            examples(&summaries)
+        ));
+    }
     if lines.is_empty() {
         return Err(Error::at(&path, header.line, "no row of values follows this header"));
     }
@@ -80,11 +100,13 @@ pub(super) fn read_body(rows: Rows, header: &Header, layout: &Layout, clues: &Cl
     Ok(matrix)
 }
 
-/// Whether names look like a row of measurements: fractions in no order, which times or IDs would not be.
-fn holds_measurements(names: &[String]) -> bool {
+/// Whether names look like a row of measurements. Numbers that rise are times or positions. Others are values if the
+/// corner holds a name like a gene's, or if most are fractions.
+fn holds_measurements(names: &[String], has_corner: bool) -> bool {
     let values: Option<Vec<f64>> = names.iter().map(|name| Decimal::Auto.parse(name.as_bytes()).ok()).collect();
     values.is_some_and(|values| {
-        !values.is_sorted() && 2 * values.iter().filter(|value| value.fract() != 0.0).count() > values.len()
+        let rise = values.is_sorted_by(|a, b| a < b) && (!has_corner || values[0] <= 1.0);
+        !rise && (has_corner || 2 * values.iter().filter(|value| value.fract() != 0.0).count() > values.len())
     })
 }
 
@@ -95,7 +117,13 @@ fn design_in_names(names: &[String], decimal: Decimal) -> Vec<Annotation> {
         // Bare numbers are more often IDs or positions, unless they rise from zero in steps other than 1.
         let rise_from_zero = times[0].value == 0.0 && times.is_sorted_by(|a, b| a.value <= b.value);
         let are_positions = times.iter().zip(0..).all(|(time, position)| time.value == f64::from(position));
-        let are_times = times.iter().any(|time| time.unit.is_some()) || (rise_from_zero && !are_positions);
+        // 1D and 2H are wells or patients, unless they count from zero.
+        let are_codes = names
+            .iter()
+            .all(|name| name.trim_start_matches(|c: char| c.is_ascii_digit()).chars().all(|c| c.is_ascii_uppercase()))
+            && times.iter().all(|time| time.value != 0.0);
+        let are_times =
+            (times.iter().any(|time| time.unit.is_some()) && !are_codes) || (rise_from_zero && !are_positions);
         return if are_times { vec![column("time", names.to_vec())] } else { Vec::new() };
     }
     let split = |name: &String| {

@@ -47,6 +47,14 @@ impl Decimal {
         }
     }
 
+    /// Whether cells that read either way look like counts with points between their thousands: many with three digits
+    /// after a point, beside some with no point at all.
+    pub(crate) fn may_group_by_points<'a>(cells: impl Iterator<Item = &'a [u8]>) -> bool {
+        let (pointed, whole): (Vec<&[u8]>, Vec<&[u8]>) =
+            cells.filter(|cell| is_number(cell)).take(2000).partition(|cell| cell.contains(&b'.'));
+        pointed.len() >= 20 && whole.iter().any(|cell| *cell != b"0")
+    }
+
     /// The value of a cell, NaN if it is missing, or what is wrong with it.
     #[inline]
     pub(crate) fn parse(self, cell: &[u8]) -> Result<f64, &'static str> {
