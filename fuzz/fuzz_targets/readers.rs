@@ -3,12 +3,23 @@
 
 use grn_io::config::{ConfigFile, DatasetEntry};
 
-const PARTS: [&str; 9] = ["expression", "samples", "regulators", "pathways", "priors", "knockouts", "extra_regulators", "matrix.mtx", "config"];
+const PARTS: [&str; 9] = [
+    "expression",
+    "samples",
+    "regulators",
+    "pathways",
+    "priors",
+    "knockouts",
+    "extra_regulators",
+    "matrix.mtx",
+    "config",
+];
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some((&choice, bytes)) = bytes.split_first() else { return };
     let (folder, part) = (tempfile::tempdir().unwrap(), PARTS[usize::from(choice) % PARTS.len()]);
-    let clean = [("clean", "gene,s1,s2,s3\na,1.5,2,3\nb,4,5,7\n"), ("genes.tsv", "a\ta\nb\tb\n"), ("barcodes.tsv", "s1\ns2\n")];
+    let clean =
+        [("clean", "gene,s1,s2,s3\na,1.5,2,3\nb,4,5,7\n"), ("genes.tsv", "a\ta\nb\tb\n"), ("barcodes.tsv", "s1\ns2\n")];
     for (name, content) in clean.map(|(name, text)| (name, text.as_bytes())).into_iter().chain([(part, bytes)]) {
         std::fs::write(folder.path().join(name), content).unwrap();
     }

@@ -33,7 +33,8 @@ fn ci() -> Result {
     run("cargo test --tests -- --ignored")?;
     run("cargo fmt --all --check")?;
     run("cargo clippy --workspace --all-targets -- -D warnings")?;
-    plugin()?;
+    outside("tests/plugin", true)?;
+    outside("fuzz", false)?;
     run("maturin develop --quiet")?;
     run("ruff check")?;
     run("ruff format --check")?;
@@ -41,14 +42,16 @@ fn ci() -> Result {
     run("pytest --quiet")
 }
 
-/// The learner outside the workspace. It borrows the lock file, profile and build folder, so that little is built twice.
-fn plugin() -> Result {
-    std::fs::copy(root().join("Cargo.lock"), root().join("tests/plugin/Cargo.lock"))
+/// Checks a crate outside the workspace. It borrows the lock file, profile and build folder, so that little is built twice.
+fn outside(folder: &str, has_tests: bool) -> Result {
+    std::fs::copy(root().join("Cargo.lock"), root().join(folder).join("Cargo.lock"))
         .map_err(|cause| cause.to_string())?;
-    let options = "--manifest-path tests/plugin/Cargo.toml --target-dir target";
-    run(&format!("cargo test {options}"))?;
-    run(&format!("cargo clippy {options} --all-targets -- -D warnings"))?;
-    run("cargo fmt --manifest-path tests/plugin/Cargo.toml --check")
+    let manifest = format!("--manifest-path {folder}/Cargo.toml");
+    if has_tests {
+        run(&format!("cargo test {manifest} --target-dir target"))?;
+    }
+    run(&format!("cargo clippy {manifest} --target-dir target --all-targets -- -D warnings"))?;
+    run(&format!("cargo fmt {manifest} --check"))
 }
 
 /// Needs a Python environment with `.ci/requirements.txt` in it.

@@ -24,7 +24,8 @@ impl Learner for Lagged {
 
     fn fit(&self, data: &Dataset, _run: &Run) -> Result<Fit, FitError> {
         let (earlier, later): (Vec<usize>, Vec<usize>) = data.transitions().unzip();
-        let [before, after] = [&earlier, &later].map(|samples| data.expression.select_samples(samples).standardised().0);
+        let [before, after] =
+            [&earlier, &later].map(|samples| data.expression.select_samples(samples).standardised().0);
         let edge = |regulator: usize, target: usize| {
             let correlation = grn_core::simd::dot(before.row(regulator), after.row(target)) / later.len() as f64;
             Edge { selected: correlation.abs() >= self.threshold, ..Edge::signed(regulator, target, correlation) }

@@ -13,7 +13,9 @@ fn it_is_listed_checked_scored_and_resampled() {
     assert!(grn("learners").contains("one time point later"));
     assert!(grn("fit none --learner lagged --set treshold=1 --out fit").contains("Did you mean `threshold`?"));
     grn("simulate state-space --out sim");
-    assert!(grn("fit sim/expression.tsv --gold sim/gold.tsv --learner lagged --set bootstrap=5 --out fit").contains("AUPR"));
+    assert!(
+        grn("fit sim/expression.tsv --gold sim/gold.tsv --learner lagged --set bootstrap=5 --out fit").contains("AUPR")
+    );
     let edges = std::fs::read_to_string(concat!(env!("CARGO_TARGET_TMPDIR"), "/fit/edges.tsv")).unwrap();
     assert!(edges.starts_with("regulator\ttarget\tscore\tsign\tselected\tstability\n"));
 }

@@ -1,6 +1,7 @@
 use grn_core::hankel::{Average, Hankel};
+use grn_core::prepare::{PrepareConfig, Transformed};
 use grn_core::text::{count, examples};
-use grn_core::{Needs, Scree};
+use grn_core::{Needs, Run, Scree};
 use serde_json::json;
 
 use super::Session;
@@ -36,10 +37,17 @@ impl Args {
         let hankel = Hankel { lag: self.lag, cutoff: self.cutoff, average, raw: self.raw };
         hankel.check()?;
         let input = session.load(&self.data.entry()?, 0, None)?;
-        let data = input.data();
+        let failed = Error::during(format!("{}: cannot apply the Hankel rule", input.origin));
+        let prepare = &input.entry.prepare;
+        let is_plain =
+            *prepare == PrepareConfig::default() && prepare.transform.learn(input.data()) == Ok(Transformed::None);
+        // Preparing reorders the series, so it is left out where it would change nothing else.
+        let prepared = (!input.data().cohorts.is_empty() || !(self.raw || is_plain))
+            .then(|| prepare.learn(input.data(), true, &Run::observed(0, session.observer.clone())));
+        let prepared = prepared.transpose().map_err(&failed)?;
+        let data = prepared.as_ref().map_or(input.data(), |prepared| &prepared.1);
         let selected = Needs { transitions: 1, ..Needs::default() }.check(data).and_then(|()| hankel.select(data));
-        let Scree { dim, dims, mut svs, .. } =
-            selected.map_err(Error::during(format!("{}: cannot apply the Hankel rule", input.origin)))?;
+        let Scree { dim, dims, mut svs, .. } = selected.map_err(failed)?;
         let names = |used: bool| {
             data.series.iter().filter(move |series| hankel.suits(series) == used).map(|series| &series.name)
         };

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use grn_core::text::{count, examples, thousands};
 
+use super::limits;
 use super::names::NameIndex;
 use super::text::Rows;
 use super::words::{Role, key, role};
@@ -22,6 +23,7 @@ impl GeneList {
         let mut lines = Vec::new();
         for row in rows {
             let row = row?;
+            limits::check(lines.len(), limits::GENES, "rows").map_err(|problem| Error::at(&path, row.line, problem))?;
             if !row.is_comment() {
                 lines.push(row.texts(&path)?);
             }

@@ -4,6 +4,7 @@ use grn_core::Annotation;
 use grn_core::text::{count, examples, nearest, shorten};
 
 use super::header::Header;
+use super::limits;
 use super::names::{NameIndex, repeats};
 use super::text::{Decimal, Rows};
 use super::words::{Role, key, role};
@@ -36,6 +37,8 @@ impl Sheet {
             row.pad(header.names.len());
             header.check_width(&row, &path)?;
             lines.push(row.line);
+            limits::check(lines.len(), limits::SAMPLES, "rows")
+                .map_err(|problem| Error::at(&path, row.line, problem))?;
             for (index, column) in columns.iter_mut().enumerate() {
                 column.labels.push(row.text(header.first + index, &path)?);
             }
