@@ -21,24 +21,32 @@ SEED = 2027
 Job = tuple[list[str], Callable[[], object] | None]
 
 
+def command(words: list[str]) -> float:
+    """Runs a command, and gives its peak megabytes."""
+    watched = ["/usr/bin/time", "--format=%M", os.environ.get("GRN", "grn"), "-q", *words]
+    return int(subprocess.run(watched, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE).stderr) / 1024
+
+
 def measure(words: list[str]) -> tuple[float, float]:
-    """The seconds and the peak megabytes of one command."""
-    start = time.perf_counter()
-    timed = ["/usr/bin/time", "--format=%M", os.environ.get("GRN", "grn"), "-q", *words]
-    kilobytes = subprocess.run(timed, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE).stderr
-    return time.perf_counter() - start, int(kilobytes) / 1024
+    """The seconds and the peak megabytes of a command."""
+    peaks: list[float] = []
+    return seconds(lambda: peaks.append(command(words))), max(peaks)
 
 
 def seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
+    """The best of up to five runs, as many as start within a second."""
+    times: list[float] = []
+    while len(times) < 5 and sum(times) < 1:
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return min(times)
 
 
 @cache
 def simulated(model: str, genes: int) -> str:
     settings = [f"genes={genes}", "regulators=30"] + ([f"modules={genes // 60}"] if model != "hill" else ["series=8"])
-    measure(
+    command(
         ["simulate", model, f"--seed={SEED}", f"--out={model}{genes}", *(f"--set={setting}" for setting in settings)]
     )
     return f"{model}{genes}"
@@ -53,7 +61,7 @@ def fit(kind: str, genes: int) -> Job:
 
 @cache
 def fitted(genes: int) -> grn.Result:
-    measure(fit("sparse", genes)[0])
+    command(fit("sparse", genes)[0])
     return grn.Result(Path(f"sparse{genes}"))
 
 

@@ -1,4 +1,5 @@
 use faer::MatRef;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::stats::Scale;
@@ -90,7 +91,7 @@ impl Profiles {
 
     /// The number of missing values.
     pub fn missing(&self) -> usize {
-        self.values.iter().filter(|value| value.is_nan()).count()
+        self.values.par_chunks(1 << 16).map(|block| block.iter().filter(|value| value.is_nan()).count()).sum()
     }
 
     /// Every row, in the order of their names.

@@ -32,7 +32,7 @@ pub(crate) struct Grid {
 
 impl Grid {
     pub fn read(mut rows: Rows, header: &Header, columns: &Columns) -> Result<Self> {
-        const BATCH_CELLS: usize = 1 << 16;
+        const BATCH_CELLS: usize = 1 << 17;
         let path = rows.path.clone();
         let labels =
             columns.labels.iter().map(|&column| Annotation { name: header.names[column].clone(), labels: Vec::new() });

@@ -109,25 +109,7 @@ impl Decimal {
 
 #[inline]
 fn plain(cell: &[u8]) -> Option<f64> {
-    short_decimal(cell).or_else(|| fast_float2::parse(cell).ok().filter(|value: &f64| !value.is_nan()))
-}
-
-/// Most cells are like `-7.2531`. With so few digits both parts of the division are exact, and so is its result.
-#[inline]
-fn short_decimal(cell: &[u8]) -> Option<f64> {
-    const POWERS: [f64; 12] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11];
-    let is_negative = *cell.first()? == b'-';
-    let digits = Some(&cell[usize::from(is_negative)..])
-        .filter(|digits| digits.len() <= POWERS.len() && digits.last().is_some_and(u8::is_ascii_digit))?;
-    let (mut whole, mut decimals) = (0i64, 0);
-    for (place, &digit) in digits.iter().enumerate() {
-        match digit {
-            b'0'..=b'9' => whole = 10 * whole + i64::from(digit - b'0'),
-            b'.' if decimals == 0 => decimals = digits.len() - 1 - place,
-            _ => return None,
-        }
-    }
-    Some(whole as f64 / POWERS[decimals] * if is_negative { -1.0 } else { 1.0 })
+    fast_float2::parse(cell).ok().filter(|value: &f64| !value.is_nan())
 }
 
 #[cfg(test)]
@@ -146,14 +128,6 @@ mod tests {
         assert_eq!(column(&["1.234", "12"]), Ok(vec![1.234, 12.0]));
         assert!(column(&["1,234", "12"]).unwrap_err().contains("Say which"));
         assert!(column(&["1.5", "2.5", "1,5"]).unwrap_err().contains("another decimal mark"));
-    }
-
-    #[test]
-    fn short_decimals_equal_the_standard_parser() {
-        for (step, decimals) in (-3000..3000).zip((0..9).cycle()) {
-            let text = format!("{:.decimals$}", f64::from(step) * 0.033_337_71);
-            assert_eq!(short_decimal(text.as_bytes()), text.parse().ok(), "{text}");
-        }
     }
 
     #[test]
