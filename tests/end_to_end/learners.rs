@@ -1,6 +1,4 @@
-use std::sync::Arc;
-
-use grn_cli::engine::Engine;
+use grn::Engine;
 use grn_core::settings::Settings;
 use grn_core::stats::Scale;
 use serde_json::json;
@@ -9,9 +7,7 @@ use crate::support::{Scratch, Tsv, repository, shared};
 
 #[test]
 fn every_learner_conforms() {
-    struct Nobody;
-    impl grn_core::Observer for Nobody {}
-    for entry in Engine::new(grn_models::builtin(), Arc::new(Nobody)).registry.entries() {
+    for entry in Engine::default().registry.entries() {
         let command = json!([
             env!("CARGO_BIN_EXE_grn"),
             "fit",

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use crate::{Result, root, succeed};
 
-const CRATES: [&str; 4] = ["grn-core", "grn-models", "grn-io", "grn-cli"];
+const CRATES: [&str; 6] = ["grn-core", "grn-models", "grn-io", "grn-report", "grn", "grn-cli"];
 
 pub fn check() -> Result {
     let (root, scratch) =
@@ -36,22 +36,14 @@ pub fn check() -> Result {
     for name in CRATES {
         run(&["tar", "--touch", "-xf", &format!("{}/package/{}.crate", target.display(), unpacked(name))])?;
     }
-    let patches = CRATES[..3]
+    let patches = CRATES[..CRATES.len() - 1]
         .iter()
         .map(|name| format!("--config=patch.crates-io.{name}.path={:?}", inside(&unpacked(name))))
         .collect::<Vec<_>>();
-    run(&[
-        "cargo",
-        "install",
-        "--quiet",
-        "--path",
-        &unpacked("grn-cli"),
-        "--root",
-        "crates",
-        &patches[0],
-        &patches[1],
-        &patches[2],
-    ])?;
+    let command = unpacked("grn-cli");
+    let mut install = vec!["cargo", "install", "--quiet", "--path", &command, "--root", "crates"];
+    install.extend(patches.iter().map(String::as_str));
+    run(&install)?;
     try_out("crates")?;
 
     run_in(&root, &["maturin", "build", "--quiet", "--release", "--out", &inside("wheels")])?;

@@ -31,6 +31,8 @@ fn ci() -> Result {
     }
     run("cargo test")?;
     run("cargo test --tests -- --ignored")?;
+    run("cargo run --quiet --example fit_matrix")?;
+    run("cargo run --quiet --example forecast_series")?;
     run("cargo fmt --all --check")?;
     run("cargo clippy --workspace --all-targets -- -D warnings")?;
     outside("tests/plugin", true)?;

@@ -1,55 +1,9 @@
-use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, Parser, Subcommand};
+//! The options that describe a data set.
+
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 use grn_core::settings::{Settings, properties};
 use grn_io::config::{DatasetEntry, Override};
 use serde_json::Value;
-
-use crate::commands::{
-    completions, download, export, fit, hankel, init, inspect, learners, predict, report, run, score, simulate,
-};
-
-/// Infer gene regulatory networks from expression data.
-#[derive(Parser)]
-#[command(name = "grn", version, after_help = "First steps:\n  grn init demo\n  grn run demo/grn.toml")]
-pub struct Cli {
-    #[command(subcommand)]
-    pub command: Commands,
-    #[command(flatten)]
-    pub global: Global,
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Everywhere")]
-pub struct Global {
-    /// The seed of every random stream [default: 1, or the config's]
-    #[arg(long, global = true, value_name = "N")]
-    pub seed: Option<u64>,
-    /// Threads to use; results do not depend on it [default: one for each core]
-    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    pub threads: Option<u16>,
-    /// Say more about each step
-    #[arg(short, long, global = true)]
-    pub verbose: bool,
-    /// Show no progress and no notices
-    #[arg(short, long, global = true, conflicts_with = "verbose")]
-    pub quiet: bool,
-}
-
-#[derive(Subcommand)]
-pub enum Commands {
-    Run(run::Args),
-    Fit(fit::Args),
-    Predict(predict::Args),
-    Score(score::Args),
-    Report(report::Args),
-    Export(export::Args),
-    Hankel(hankel::Args),
-    Inspect(inspect::Args),
-    Simulate(simulate::Args),
-    Download(download::Args),
-    Learners(learners::Args),
-    Init(init::Args),
-    Completions(completions::Args),
-}
 
 /// The expression files, and one option for each other key of a `[[dataset]]`.
 pub struct DataArgs(pub Settings);
@@ -112,12 +66,5 @@ impl FromArgMatches for DataArgs {
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
         Self::from_arg_matches(matches).map(|parsed| *self = parsed)
-    }
-}
-
-impl DataArgs {
-    /// The data set that the arguments describe.
-    pub fn entry(self) -> crate::Result<DatasetEntry> {
-        Ok(DatasetEntry::new(self.0, std::path::Path::new(""))?)
     }
 }

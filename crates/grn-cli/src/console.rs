@@ -6,14 +6,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{LazyLock, Mutex};
 use std::time::{Duration, Instant};
 
-use grn_core::Observer;
+use grn::{Error, Observer, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 use tracing::{Event, Level, Subscriber};
 use tracing_subscriber::fmt::format::Writer;
 use tracing_subscriber::fmt::{FmtContext, FormatEvent, FormatFields};
 use tracing_subscriber::registry::LookupSpan;
-
-use crate::{Error, Result};
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 static BAR: Mutex<Option<ProgressBar>> = Mutex::new(None);
@@ -75,8 +73,7 @@ pub fn start(quiet: bool, verbose: bool) {
         INTERRUPTED.store(true, Ordering::Relaxed);
         // Work that reports progress stops by itself at once. Other work is cut short, which output folders survive.
         std::thread::sleep(Duration::from_secs(2));
-        tracing::error!("{}", Error::Interrupted);
-        std::process::exit(Error::Interrupted.exit_status().into());
+        std::process::exit(fail(&Error::Interrupted).into());
     });
 }
 
@@ -88,13 +85,23 @@ pub fn finish() {
 }
 
 /// Prints a result. A reader that has seen enough, such as `head`, is no error.
-pub fn print(text: &dyn Display) -> Result<()> {
+pub fn print(text: impl Display) -> Result<()> {
     finish();
     match writeln!(io::stdout().lock(), "{text}") {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
             Err(Error::Failed(format!("cannot print the result: {cause}")))
         }
         _ => Ok(()),
+    }
+}
+
+/// Shows an error, and gives the exit status for it.
+pub fn fail(error: &Error) -> u8 {
+    tracing::error!("{}", error.brief());
+    match error {
+        Error::File(_) | Error::Failed(_) => 1,
+        Error::Usage(_) => 2,
+        Error::Interrupted => 130,
     }
 }
 

@@ -1,89 +1,78 @@
 //! The leaderboard as the terminal shows it.
 
-use grn_core::Table;
+use grn::Difference;
+use grn_core::Task;
+use grn_core::standing::{Measure, Standing, Status};
 use grn_core::text::{count, significant};
 
 use crate::summary::aligned;
 
-/// The columns worth showing, each with its heading. One that is empty throughout a group is left out.
-const SHOWN: [(&str, &str); 12] = [
-    ("aupr", "AUPR"),
-    ("auroc", "AUROC"),
-    ("early_precision", "early prec."),
-    ("random", "random"),
-    ("forecast_density_gain", "forecast: gain"),
-    ("forecast_r2", "R^2"),
-    ("from_regulators_density_gain", "from regulators: gain"),
-    ("from_regulators_r2", "R^2"),
-    ("agreement", "agreement"),
-    ("seconds", "seconds"),
-    ("cpu_seconds", "CPU s"),
-    ("memory_mb", "MB"),
+/// The measures worth showing, each with its heading. One that is empty throughout a group is left out.
+const SHOWN: [(Measure, &str); 12] = [
+    (Measure::Aupr, "AUPR"),
+    (Measure::Auroc, "AUROC"),
+    (Measure::EarlyPrecision, "early prec."),
+    (Measure::Random, "random"),
+    (Measure::DensityGain(Task::Forecast), "forecast: gain"),
+    (Measure::RSquared(Task::Forecast), "R^2"),
+    (Measure::DensityGain(Task::FromRegulators), "from regulators: gain"),
+    (Measure::RSquared(Task::FromRegulators), "R^2"),
+    (Measure::Agreement, "agreement"),
+    (Measure::Seconds, "seconds"),
+    (Measure::CpuSeconds, "CPU s"),
+    (Measure::MemoryMb, "MB"),
 ];
 
-/// One block for each group of data sets. `differences` gives each learner's distance from the leader.
-pub fn show(board: &Table, differences: &Table) -> String {
-    let rows: Vec<usize> = (0..board.rows()).collect();
-    rows.chunk_by(|&a, &b| board.text_at("group", a) == board.text_at("group", b))
-        .map(|rows| group(board, differences, rows))
-        .collect()
+/// One block for each group of data sets. `differences` gives each learner's distance from the next.
+pub fn show(board: &[Standing], differences: &[Difference]) -> String {
+    board.chunk_by(|a, b| a.group == b.group).map(|rows| group(rows, differences)).collect()
 }
 
-fn group(board: &Table, differences: &Table, rows: &[usize]) -> String {
-    let name = board.text_at("group", rows[0]);
-    let shown: Vec<_> =
-        SHOWN.iter().filter(|(key, _)| rows.iter().any(|&row| board.number_at(key, row).is_some())).collect();
-    let (fitted, others): (Vec<usize>, Vec<usize>) =
-        rows.iter().partition(|&&row| board.number_at("seconds", row).is_some());
-    let line = |&row: &usize| {
-        let cell = |key: &str| {
-            let spelled = |value: f64| {
-                if key.ends_with("seconds") || key == "memory_mb" {
-                    significant(value.max(0.001), 2)
-                } else {
-                    format!("{value:.3}")
-                }
-            };
-            let spread = board
-                .number_at(&format!("{key}_sd"), row)
-                .filter(|_| key != "seconds")
-                .map_or(String::new(), |sd| format!(" ±{sd:.3}"));
-            board.number_at(key, row).map_or(String::new(), |value| spelled(value) + &spread)
-        };
-        let start = [
-            board.number_at("rank", row).map_or(String::new(), |rank| rank.to_string()),
-            board.text_at("learner", row).into(),
-        ];
-        start.into_iter().chain(shown.iter().map(|(key, _)| cell(key))).collect()
-    };
-    let header =
-        ["", "learner"].into_iter().chain(shown.iter().map(|(_, heading)| *heading)).map(String::from).collect();
-    let mut text = match board.number_at("datasets", rows[0]).unwrap_or(1.0) as usize {
+fn group(rows: &[Standing], differences: &[Difference]) -> String {
+    let name = &rows[0].group;
+    let mut text = match rows[0].datasets {
         1 => format!("{name}\n"),
         datasets => format!("{name}: the mean of {}\n", count(datasets, "data set")),
     };
+    let fitted: Vec<&Standing> = rows.iter().filter(|row| row.mean(Measure::Seconds).is_some()).collect();
     if !fitted.is_empty() {
-        text += &aligned(std::iter::once(header).chain(fitted.iter().map(line)).collect());
+        text += &table(&fitted);
     }
-    for &row in rows.iter().filter(|row| others.contains(row) || board.text_at("status", **row) != "done") {
-        text += &format!(
-            "  {} {}: {}\n",
-            board.text_at("learner", row),
-            board.text_at("status", row),
-            board.text_at("note", row)
-        );
+    for row in rows.iter().filter(|row| row.status != Status::Done) {
+        text += &format!("  {} {}: {}\n", row.learner, row.status.name(), row.status.note());
     }
-    for pair in fitted.windows(2).filter(|pair| board.number_at("aupr", pair[0]).is_none()) {
-        let [better, worse] = [pair[0], pair[1]].map(|row| board.text_at("learner", row));
-        let is_pair = |&row: &usize| {
-            ["dataset", "learner", "minus"].map(|key| differences.text_at(key, row)) == [name, better, worse]
-        };
-        let found = (0..differences.rows()).find(is_pair).and_then(|row| {
-            Some((differences.number_at("log_density", row)?, differences.number_at("log_density_se", row)?))
-        });
-        text.extend(found.map(|(mean, error)| {
-            format!("  {better} - {worse}: {mean:+.4} in held-out log density per value, standard error {error:.4}\n")
-        }));
-    }
+    let without_gold = fitted.windows(2).filter(|pair| pair[0].mean(Measure::Aupr).is_none());
+    text.extend(without_gold.filter_map(|pair| gap(pair[0], pair[1], differences)));
     text + "\n"
+}
+
+fn table(rows: &[&Standing]) -> String {
+    let shown: Vec<_> =
+        SHOWN.iter().filter(|(measure, _)| rows.iter().any(|row| row.mean(*measure).is_some())).collect();
+    let header =
+        ["", "learner"].into_iter().chain(shown.iter().map(|(_, heading)| *heading)).map(String::from).collect();
+    let line = |row: &&Standing| {
+        let start = [row.rank.map_or(String::new(), |rank| rank.to_string()), row.learner.clone()];
+        start.into_iter().chain(shown.iter().map(|(measure, _)| cell(row, *measure))).collect()
+    };
+    aligned(std::iter::once(header).chain(rows.iter().map(line)).collect())
+}
+
+fn cell(row: &Standing, measure: Measure) -> String {
+    match (measure, row.mean(measure), row.sd(measure)) {
+        (_, None, _) => String::new(),
+        (Measure::Seconds | Measure::CpuSeconds | Measure::MemoryMb, Some(cost), _) => significant(cost.max(0.001), 2),
+        (_, Some(mean), None) => format!("{mean:.3}"),
+        (_, Some(mean), Some(sd)) => format!("{mean:.3} ±{sd:.3}"),
+    }
+}
+
+fn gap(better: &Standing, worse: &Standing, differences: &[Difference]) -> Option<String> {
+    let names = [&better.group, &better.learner, &worse.learner];
+    let found = differences.iter().find(|row| [&row.dataset, &row.learner, &row.minus] == names)?;
+    let (mean, error) = (found.log_density.mean, found.log_density.sd?);
+    Some(format!(
+        "  {} - {}: {mean:+.4} in held-out log density per value, standard error {error:.4}\n",
+        better.learner, worse.learner
+    ))
 }

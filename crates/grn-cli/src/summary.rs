@@ -3,16 +3,16 @@
 use std::fmt::Write;
 use std::path::Path;
 
+use grn::{FitResult, Input, JobRecord};
 use grn_core::text::{count, shorten, thousands};
-use grn_core::{Dataset, Edges};
 
-use crate::engine::{Fitted, Input, JobRecord};
+const SHOWN_EDGES: usize = 10;
 
 /// What was read, how the fit went, its top edges, and where its files are.
-pub fn job(input: &Input, fitted: &Fitted, record: &JobRecord, folder: &Path) -> String {
-    let Fitted { data, fit, .. } = fitted;
-    let mut text = format!("Read {}\n  {}\n", input.origin, input.data().describe());
-    for file in input.loaded.files.iter().take(1) {
+pub fn job(result: &FitResult, folder: &Path) -> String {
+    let record = &result.record;
+    let mut text = format!("Read {}\n  {}\n", result.origin, record.read);
+    if let Some(file) = result.files.first() {
         let _ = writeln!(text, "  {}; {}", file.format, file.orientation);
     }
     text += &findings(&record.kind, record);
@@ -23,9 +23,8 @@ pub fn job(input: &Input, fitted: &Fitted, record: &JobRecord, folder: &Path) ->
             scores.aupr, scores.random, scores.auroc, scores.universe
         );
     }
-    let edges = &fit.edges;
-    let _ = writeln!(text, "Top edges ({} of {} selected)", thousands(edges.selected()), thousands(edges.scored));
-    format!("{text}{}Files are in {}; start with report.html.", top_edges(edges, data), folder.display())
+    let _ = writeln!(text, "Top edges ({} of {} selected)", thousands(record.selected), thousands(record.edges));
+    format!("{text}{}Files are in {}; start with report.html.", top_edges(result), folder.display())
 }
 
 /// How a fit ended, and what it found.
@@ -34,10 +33,18 @@ pub fn findings(name: &str, record: &JobRecord) -> String {
     format!("Fitted {name} to {}: {}\n{lines}", count(record.genes, "gene"), record.stop)
 }
 
-fn top_edges(edges: &Edges, data: &Dataset) -> String {
-    let rows = edges.ranked.iter().take(10).map(|edge| {
-        let (regulator, target) = (data.regulator_name(edge.regulator), &data.genes()[edge.target]);
-        vec![shorten(regulator), shorten(target), edge.sign.symbol().into(), format!("{:.3}", edge.score)]
+/// The names of inputs, in a row.
+pub fn inputs(inputs: &[Input]) -> String {
+    if inputs.is_empty() {
+        "expression alone".into()
+    } else {
+        inputs.iter().map(|input| input.name()).collect::<Vec<_>>().join(", ")
+    }
+}
+
+fn top_edges(result: &FitResult) -> String {
+    let rows = result.edges().take(SHOWN_EDGES).map(|edge| {
+        vec![shorten(edge.regulator), shorten(edge.target), edge.sign.symbol().into(), format!("{:.3}", edge.score)]
     });
     aligned(std::iter::once(["regulator", "target", "sign", "score"].map(String::from).into()).chain(rows).collect())
 }

@@ -1,49 +1,49 @@
-//! The vocabulary of grn: data sets, the learner contract, results, and the numerics that learners share.
+//! The vocabulary of grn: data, the learner contract, results, and the numerics that learners share.
 //!
 //! This crate opens no file and prints nothing. Data flow one way:
 //!
 //! ```text
-//! Dataset -> prepare -> Learner::fit -> Fit -> score
+//! Measurements -> prepare -> Dataset -> Learner::fit -> Fit -> evaluate
 //! ```
 
-mod cohort;
-mod dataset;
-mod describe;
-mod edges;
-mod fit;
-mod learner;
-mod modules;
-mod predictor;
-mod profiles;
-mod registry;
-mod run;
-mod subset;
-mod table;
+// Each folder builds on those before it: math, data, learn, prepare, evaluate.
+mod data;
+mod error;
+mod evaluate;
+mod learn;
+mod math;
 
-pub mod conformance;
-pub mod enrichment;
-pub mod hankel;
-pub mod held_out;
-pub mod kalman;
-pub mod linalg;
 pub mod prepare;
-pub mod score;
 pub mod settings;
-pub mod simd;
-pub mod stats;
 pub mod text;
 
-pub use cohort::Cohort;
-pub use dataset::{Annotation, Dataset, Intervention, Pathway, Prior, Series};
-pub use edges::{Edge, EdgeColumn, Edges, MAX_EDGES, Sign};
+pub use data::cohort::Cohort;
+pub use data::context::{Context, Pathway};
+pub use data::dataset::Dataset;
+pub use data::design::{Annotation, Design, Intervention, Series};
+pub use data::expression::Expression;
+pub use data::measurements::Measurements;
+pub use data::names;
+pub use data::priors::{Prior, Priors};
+pub use data::profiles::Profiles;
+pub use data::regulators::{RegulatorKind, Regulators};
+pub use data::sign::Sign;
+pub use data::sparse::SparseProfiles;
+pub use data::table::{Column, Table};
+pub use data::units::Unit;
+pub use error::{FitError, Invalid};
+pub use evaluate::about::About;
+pub use evaluate::{conformance, enrichment, held_out, score, standing};
 pub use faer;
-pub use fit::{Fit, Scree, Stop, Trajectories};
-pub use learner::{FitError, Learner, LearnerConfig, Needs};
-pub use modules::{Condition, Module, Split, TreeNode};
-pub use predictor::{Prediction, Predictor, Save, Task, load_predictor};
-pub use profiles::Profiles;
-pub use registry::{Configured, Entry, Registry};
-pub use run::{Observer, Run, Steps, Stream};
+pub use learn::edges::{Edge, EdgeColumn, Edges, MAX_EDGES};
+pub use learn::fit::{Fit, Stop, Trajectories};
+pub use learn::hankel::{self, Scree};
+pub use learn::input::Input;
+pub use learn::learner::{Learner, LearnerConfig, Needs};
+pub use learn::modules::{Condition, Module, Split, TreeNode};
+pub use learn::pathway_use::{Controls, PathwayClass, PathwayUse};
+pub use learn::predictor::{Prediction, Predictor, Save, Task, load_predictor};
+pub use learn::registry::{Configured, Entry, Registry};
+pub use learn::run::{Observer, Run, Silent, Steps, Stream};
+pub use math::{kalman, linalg, simd, spectrum, stats};
 pub use settings::SettingError;
-pub use subset::Unit;
-pub use table::{Column, Table};

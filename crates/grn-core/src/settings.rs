@@ -96,3 +96,12 @@ pub fn schema<T: JsonSchema>() -> Schema {
 pub fn properties(schema: &Schema) -> impl Iterator<Item = (&String, &Value)> {
     schema.get("properties").and_then(Value::as_object).into_iter().flatten()
 }
+
+/// Removes a key whose value must be text.
+pub fn take_text(table: &mut Settings, key: &str) -> Result<Option<String>, SettingError> {
+    match table.shift_remove(key) {
+        None => Ok(None),
+        Some(Value::String(text)) => Ok(Some(text)),
+        Some(other) => Err(SettingError::new(key, format!("must be text in quotes, not {other}"))),
+    }
+}

@@ -22,15 +22,6 @@ pub fn checksum(path: &Path) -> Result<String> {
     }
 }
 
-/// The same for a data set's file, which may be a folder or have companions.
-pub fn input_checksum(path: &Path) -> Result<String> {
-    let mut sums = crate::read::files_behind(path)?
-        .iter()
-        .map(|file| if file.is_file() { checksum(file) } else { Ok(String::new()) })
-        .collect::<Result<Vec<_>>>()?;
-    Ok(if sums.len() == 1 { sums.remove(0) } else { checksum_of(sums.concat().as_bytes()) })
-}
-
 /// The SHA-256 of some bytes, in hexadecimal.
 pub fn checksum_of(bytes: &[u8]) -> String {
     hex(Sha256::new_with_prefix(bytes))

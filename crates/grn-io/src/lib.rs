@@ -1,4 +1,5 @@
-//! The files of grn: readers for users' data, the TOML config, and writers for results.
+//! The files of grn: readers for users' data, the TOML config, and writers for results. Tables and matrices in
+//! [`memory`] are read by the same rules as files.
 //!
 //! This crate knows no learner.
 
@@ -7,12 +8,10 @@ mod error;
 mod spreadsheet;
 
 pub mod config;
-pub mod export;
-pub mod model;
+pub mod memory;
 pub mod read;
-pub mod report;
 pub mod saved;
 pub mod write;
 
-pub use checksum::{checksum, checksum_of, input_checksum};
+pub use checksum::{checksum, checksum_of};
 pub use error::{Error, Result};

@@ -33,7 +33,7 @@ fn fixture(name: &str) -> PathBuf {
 
 fn load(table: Value) -> grn_io::Result<Dataset> {
     let entry = DatasetEntry::new(table.as_object().unwrap().clone(), Path::new("")).unwrap();
-    read::dataset(&entry, None).map(|loaded| loaded.data)
+    read::dataset(&entry, None).map(|loaded| loaded.data.unprepared())
 }
 
 fn saved(bytes: impl AsRef<[u8]>) -> tempfile::TempPath {
@@ -61,7 +61,7 @@ fn every_format_gives_the_same_data() {
     {
         let data = data.unwrap();
         assert_eq!(
-            (data.genes().join(" "), data.samples.join(" "), data.expression.values()),
+            (data.genes().join(" "), data.samples().join(" "), data.expression.values()),
             ("a NA c".into(), "s1 s2 s3 s4".into(), &VALUES[..]),
             "{index}"
         );
@@ -69,19 +69,45 @@ fn every_format_gives_the_same_data() {
 }
 
 #[test]
+fn every_stream_of_a_compressed_file_is_read() {
+    for name in ["streams.tsv.bz2", "streams.tsv.xz", "streams.tsv.zst"] {
+        let bytes = std::fs::read(fixture(name)).unwrap();
+        assert_eq!(load_bytes(&bytes).unwrap().expression.values(), VALUES, "{name}");
+        assert!(load_bytes(&bytes[..bytes.len() - 6]).is_err(), "{name}");
+    }
+    let (data, list) = (saved("gene,s1,s2\nBZW1,1.5,2\n"), saved("BZW1\n"));
+    assert_eq!(load(json!({ "expression": *data, "regulators": *list })).unwrap().regulator_genes(), [0]);
+}
+
+#[test]
+fn priors_keep_their_signs() {
+    use grn_core::Sign::{Minus, Plus, Unknown};
+    for (text, signs) in [
+        ("a\tc\t1\nc\ta\t-1\n", [Plus, Minus]),
+        ("a\tc\t-\nc\ta\t+\n", [Minus, Plus]),
+        ("regulator,target,probability,sign\na,c,0.9,-\nc,a,0.2,\n", [Minus, Unknown]),
+        ("a\tc\t1\nc\ta\t1\n", [Unknown, Unknown]),
+    ] {
+        let (data, priors) = (saved(TEXTS[0]), saved(text));
+        let data = load(json!({ "expression": *data, "priors": *priors })).unwrap();
+        assert_eq!(data.priors().iter().map(|prior| prior.sign).collect::<Vec<_>>(), signs, "{text}");
+    }
+}
+
+#[test]
 fn files_bring_their_own_designs() {
-    assert_eq!(load_bytes(TEXTS[6]).unwrap().series[0].times, [0.0, 30.0, 60.0, 120.0]);
+    assert_eq!(load_bytes(TEXTS[6]).unwrap().series()[0].times, [0.0, 30.0, 60.0, 120.0]);
     let layer = load(json!({ "expression": fixture("csc.h5ad"), "layer": "doubled" })).unwrap();
     assert_eq!(
-        (layer.expression.row(0)[0], layer.series[1].name.as_str(), &layer.series[1].samples),
+        (layer.expression.row(0)[0], layer.series()[1].name.as_str(), &layer.series()[1].samples),
         (3.0, "y", &vec![2, 3])
     );
-    let named = load_bytes("gene,1h_a,0h_a,0h_b,30min_b\nx,1,2,3,4.5\n").unwrap().series;
+    let named = load_bytes("gene,1h_a,0h_a,0h_b,30min_b\nx,1,2,3,4.5\n").unwrap().series().to_vec();
     assert_eq!((&named[0].samples, &named[1].times), (&vec![1, 0], &vec![0.0, 30.0]));
-    assert_eq!(load_bytes("gene,time,rep,expr\nx,0,1,1.5\nx,2,1,3\nx,0,2,4\nx,2,2,5\n").unwrap().series.len(), 2);
+    assert_eq!(load_bytes("gene,time,rep,expr\nx,0,1,1.5\nx,2,1,3\nx,0,2,4\nx,2,2,5\n").unwrap().series().len(), 2);
     let (cells, sheet) = (saved(TEXTS[0]), saved("cell,Pseudotime\ns1,0.9\ns2,0.1\ns3,0.3\ns4,0.7\n"));
     let binned = load(json!({ "expression": *cells, "samples": *sheet, "bins": 2 })).unwrap().averaged();
-    assert_eq!((&binned.series[0].times, binned.expression.row(0)), (&vec![0.2, 0.8], &[1.5, 2.75][..]));
+    assert_eq!((&binned.series()[0].times, binned.expression.row(0)), (&vec![0.2, 0.8], &[1.5, 2.75][..]));
 }
 
 #[test]
@@ -93,7 +119,7 @@ fn a_sheet_of_one_column_keeps_its_header() {
     ] {
         let (data, sheet) = (saved(TEXTS[0]), saved(sheet));
         assert_eq!(
-            load(json!({ "expression": *data, "samples": *sheet })).unwrap().series[0].times,
+            load(json!({ "expression": *data, "samples": *sheet })).unwrap().series()[0].times,
             [0.0, 5.0, 7.0, 9.0]
         );
     }
@@ -112,7 +138,7 @@ fn what_is_no_gene_or_sample_is_not_read_as_one() {
     ] {
         let data = load_bytes(text).unwrap();
         assert_eq!(
-            (data.genes().join(" "), data.samples.join(" "), data.expression.values()),
+            (data.genes().join(" "), data.samples().join(" "), data.expression.values()),
             ("a b".into(), "s1 s2".into(), &[1.5, 2., 3., 4.][..]),
             "{text}"
         );
@@ -122,20 +148,20 @@ fn what_is_no_gene_or_sample_is_not_read_as_one() {
     let grouped: String = (0..30).map(|gene| format!("g{gene};1.{gene:03};{gene}\n")).collect();
     assert!(load_bytes(format!("gene;s1;s2\n{grouped}")).unwrap_err().problem.contains("thousands"));
     let (data, list) = (saved(TEXTS[0]), saved("Symbol,Is TF?\na,No\nc,Yes\n"));
-    assert_eq!(load(json!({ "expression": *data, "regulators": *list })).unwrap().regulators, Some(vec![2]));
+    assert_eq!(load(json!({ "expression": *data, "regulators": *list })).unwrap().regulator_genes(), [2]);
 }
 
 #[test]
 fn times_are_not_misread() {
     for header in ["0d,1w,1m,3m", "1D,1H,2D,2H"] {
-        assert!(load_bytes(format!("gene,{header}\na,1.5,2,3,4\n")).unwrap().series.is_empty(), "{header}");
+        assert!(load_bytes(format!("gene,{header}\na,1.5,2,3,4\n")).unwrap().series().is_empty(), "{header}");
     }
     let (hours, minutes) = (saved("gene,0h,1h\na,1.5,2\n"), saved("gene,0min,30min\na,1.5,2\n"));
-    assert_eq!(load(json!({ "expression": [*hours, *minutes] })).unwrap().series[0].times, [0.0, 60.0]);
+    assert_eq!(load(json!({ "expression": [*hours, *minutes] })).unwrap().series()[0].times, [0.0, 60.0]);
     let (data, sheet) = (saved(TEXTS[0]), saved("sample,time,condition\ns1,0,wt\ns2,1,wt\ns3,0,ko\ns4,1,ko\n"));
-    assert_eq!(load(json!({ "expression": *data, "samples": *sheet })).unwrap().series[1].samples, [2, 3]);
+    assert_eq!(load(json!({ "expression": *data, "samples": *sheet })).unwrap().series()[1].samples, [2, 3]);
     let shuffled = load_bytes("time,a\n1,1.5\n0,2\n2,3\n1,4\n2,5\n0,6\n2,7\n1,8\n").unwrap();
-    assert!(shuffled.series.is_empty() && shuffled.cohorts.len() == 1);
+    assert!(shuffled.series().is_empty() && shuffled.design().cohorts().len() == 1);
 }
 
 #[test]
@@ -175,7 +201,7 @@ proptest! {
         let data = load_bytes(bytes).unwrap();
         let read: Vec<Option<f64>> = data.expression.values().iter().map(|&value| (!value.is_nan()).then_some(value)).collect();
         prop_assert_eq!(read, rows.concat());
-        prop_assert_eq!((&data.genes()[0], &data.samples[3]), (&quoted("g0".into()).replace('"', ""), &quoted("name4".into()).replace('"', "")));
+        prop_assert_eq!((&data.genes()[0], &data.samples()[3]), (&quoted("g0".into()).replace('"', ""), &quoted("name4".into()).replace('"', "")));
     }
 
     #[test]
@@ -188,10 +214,10 @@ proptest! {
         let roles = ["samples", "regulators", "pathways", "priors", "knockouts"].map(|key| json!({ "expression": *clean, key: *file }));
         for table in roles.into_iter().chain([json!({ "expression": *file })]) {
             match load(table) {
-                Ok(data) => prop_assert_eq!(data.expression.samples(), data.samples.len()),
+                Ok(data) => prop_assert_eq!(data.expression.samples(), data.samples().len()),
                 Err(error) => prop_assert!(!error.problem.is_empty()),
             }
         }
-        prop_assert!(Pairs::read(&file).map_or(true, |pairs| pairs.rows.iter().all(|row| row.value.is_finite())));
+        prop_assert!(Pairs::read(&(&*file).into()).map_or(true, |pairs| pairs.rows.iter().all(|row| row.value.is_finite())));
     }
 }

@@ -10,14 +10,10 @@ pub mod ridge;
 pub mod simulate;
 pub mod sparse;
 
-mod design;
-mod pairs;
-mod spectrum;
-mod stored;
-mod timing;
+mod shared;
 
 use grn_core::Registry;
-pub use timing::Timing;
+pub use shared::timing::Timing;
 
 /// Every built-in learner.
 pub fn builtin() -> Registry {

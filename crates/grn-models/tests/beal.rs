@@ -1,5 +1,6 @@
 //! The `beal` learner through the learner contract.
 
+use grn_core::{Regulators, Series};
 use std::sync::{Arc, Mutex};
 
 use grn_core::{Column, Dataset, Fit, LearnerConfig, Observer, Profiles, Run};
@@ -9,6 +10,10 @@ use serde_json::{Value, json};
 
 fn simulate(settings: StateSpace, seed: u64) -> Simulation {
     settings.simulate(&Run::new(seed)).unwrap()
+}
+
+fn with_series(data: &Dataset, series: &[Series]) -> Dataset {
+    Dataset::new(data.expression.clone(), data.design().clone().with_series(series.to_vec()).unwrap()).unwrap()
 }
 
 fn small() -> Dataset {
@@ -73,7 +78,7 @@ fn threads_change_nothing() {
 fn units_and_the_order_of_genes_change_nothing() {
     let data = small();
     let mut other = data.clone();
-    other.expression = Profiles::from_fn(data.genes().to_vec(), data.samples.len(), |gene, sample| {
+    other.expression = Profiles::from_fn(data.genes().to_vec(), data.samples().len(), |gene, sample| {
         100.0 * data.expression.row(11 - gene)[sample] + 7.0
     });
     for (one, other) in
@@ -86,7 +91,8 @@ fn units_and_the_order_of_genes_change_nothing() {
 
 #[test]
 fn edge_columns_agree_with_the_tables() {
-    let data = Dataset { regulators: Some(vec![2, 5, 7]), ..small() };
+    let data =
+        small().with(|context| context.regulators = Regulators::default().with_listed(Some(vec![2, 5, 7]))).unwrap();
     let fit = fit(Config { fdr: Some(0.05), ..Config::default() }, &data);
     let cell = |name: &str, header: &str, row: usize| {
         let table = fit.tables.iter().find(|table| table.name == name).unwrap();
@@ -110,10 +116,11 @@ fn edge_columns_agree_with_the_tables() {
 
 #[test]
 fn a_known_input_drives_the_next_step() {
-    let mut data = simulate(StateSpace { genes: 5, hidden: 0, regulators: 0, ..Default::default() }, 1).data;
-    data.inputs = Profiles::from_fn(vec!["dose".into()], 300, |_, sample| 1000.0 + (sample * sample % 7) as f64);
+    let plain = simulate(StateSpace { genes: 5, hidden: 0, regulators: 0, ..Default::default() }, 1).data;
+    let dose = Profiles::from_fn(vec!["dose".into()], 300, |_, sample| 1000.0 + (sample * sample % 7) as f64);
+    let mut data = Dataset::new(plain.expression.clone(), plain.design().clone().with_inputs(dose).unwrap()).unwrap();
     for (earlier, later) in data.transitions().collect::<Vec<_>>() {
-        data.expression.row_mut(0)[later] += 5.0 * (data.inputs.row(0)[earlier] - 1000.0);
+        data.expression.row_mut(0)[later] += 5.0 * (data.inputs().row(0)[earlier] - 1000.0);
     }
     let forecast = fit(Config::default(), &data).predictor.unwrap().predict(&data).unwrap();
     let errors = forecast.samples.iter().zip(forecast.mean.row(0)).map(|(&at, mean)| data.expression.row(0)[at] - mean);
@@ -124,8 +131,8 @@ fn a_known_input_drives_the_next_step() {
 fn saved_models_forecast_new_series_with_honest_densities() {
     for (genes, training) in [(15, 20), (80, 4)] {
         let all = simulate(StateSpace { genes, series: training + 5, missing: 0.02, ..Default::default() }, 1).data;
-        let part = |series: &[_]| Dataset { series: series.to_vec(), ..all.clone() };
-        let (train, test) = (part(&all.series[..training]), part(&all.series[training..]));
+        let part = |series: &[_]| with_series(&all, series);
+        let (train, test) = (part(&all.series()[..training]), part(&all.series()[training..]));
         let saved = fit(Config::default(), &train).predictor.unwrap().save().unwrap();
         let forecast = Config::load(saved.get()).unwrap().predict(&test).unwrap();
         assert_eq!(forecast.samples.len(), 5 * 14);
@@ -188,9 +195,10 @@ fn says_what_it_ignores() {
             self.0.lock().unwrap().push_str(&text);
         }
     }
-    let (mut data, notices) = (small(), Arc::new(Notices::default()));
-    data.series.pop();
-    data.series[0].times[14] = 100.0;
+    let mut series = small().series().to_vec();
+    series.pop();
+    series[0].times[14] = 100.0;
+    let (data, notices) = (with_series(&small(), &series), Arc::new(Notices::default()));
     with_hidden(50).build().unwrap().fit(&data, &Run::observed(1, notices.clone())).unwrap();
     let text = notices.0.lock().unwrap();
     assert!(["unevenly", "Ignored 15 samples", "starts from 12"].iter().all(|part| text.contains(part)), "{text}");

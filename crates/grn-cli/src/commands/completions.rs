@@ -1,8 +1,6 @@
-use clap::CommandFactory;
+use grn::Result;
 
-use super::Session;
-use crate::Result;
-use crate::args::Cli;
+use crate::console::print;
 
 /// Print a completion script for a shell
 #[derive(clap::Args)]
@@ -13,9 +11,9 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, session: &Session) -> Result<()> {
+    pub fn run(self, mut whole: clap::Command) -> Result<()> {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "grn", &mut script);
-        session.print(String::from_utf8_lossy(&script).trim_end())
+        clap_complete::generate(self.shell, &mut whole, "grn", &mut script);
+        print(String::from_utf8_lossy(&script).trim_end())
     }
 }

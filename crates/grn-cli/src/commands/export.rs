@@ -1,12 +1,9 @@
-use std::fs::File;
-use std::io::Write;
 use std::path::PathBuf;
 
-use grn_io::export::{FORMATS, Network};
-use grn_io::saved::read_edges;
+use grn::{Engine, Result};
+use grn_io::write::export::FORMATS;
 
-use super::Session;
-use crate::Result;
+use crate::console::print;
 
 /// Write a network in another tool's format
 #[derive(clap::Args)]
@@ -26,29 +23,10 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, session: &Session) -> Result<()> {
-        let format = FORMATS.into_iter().find(|format| format.name == self.format).expect("clap has checked the name");
-        if self.dir.join("summary.json").exists() && !self.dir.join("edges.tsv").exists() {
-            return Err(grn_io::Error::new(
-                &self.dir,
-                "it holds a whole run. Name one job's folder in it: <dataset>/<learner>",
-            )
-            .into());
+    pub fn run(self, engine: &Engine) -> Result<()> {
+        match &self.out {
+            Some(path) => engine.export_into(&self.dir, &self.format, self.top, path),
+            None => print(engine.export(&self.dir, &self.format, self.top)?.trim_end_matches('\n')),
         }
-        let mut names = Vec::new();
-        let edges = read_edges(&self.dir.join("edges.tsv"), &mut names, self.top.unwrap_or(usize::MAX))?;
-        let chosen: Vec<usize> = (0..edges.ranked.len())
-            .filter(|&rank| format.is_ranking || self.top.is_some() || edges.ranked[rank].selected)
-            .collect();
-        if chosen.is_empty() {
-            session.observer.notice("no edge is selected, so the network is empty. --top N takes the best N".into());
-        }
-        let mut text = Vec::new();
-        (format.write)(&Network { names: &names, edges: &edges, chosen }, &mut text)
-            .map_err(grn_io::Error::cannot("export", &self.dir))?;
-        let Some(path) = self.out else { return session.print(String::from_utf8_lossy(&text).trim_end_matches('\n')) };
-        let mut file = File::create_new(&path).map_err(grn_io::Error::cannot("create", &path))?;
-        let written = file.write_all(&text).inspect_err(|_| drop(std::fs::remove_file(&path)));
-        Ok(written.map_err(grn_io::Error::cannot("write", &path))?)
     }
 }

@@ -1,10 +1,10 @@
 use std::path::PathBuf;
 
-use grn_io::config::Override;
+use grn::{Engine, Method, Override, Result};
 
-use super::Session;
 use crate::args::DataArgs;
-use crate::{Result, summary};
+use crate::console::print;
+use crate::summary;
 
 /// Fit one learner to one data set
 #[derive(clap::Args)]
@@ -18,7 +18,7 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     /// The kind of learner; `grn learners` lists them
-    #[arg(long, value_name = "KIND", default_value = "sparse")]
+    #[arg(long, value_name = "KIND", default_value = Method::DEFAULT)]
     learner: String,
     /// A setting of the learner; `grn learners KIND` lists them
     #[arg(long, value_name = "KEY=VALUE")]
@@ -26,10 +26,9 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, session: &Session, seed: u64) -> Result<()> {
-        let mut settings = super::settings(&self.set)?;
-        settings.insert("kind".into(), self.learner.into());
-        let (input, fitted, record) = session.fit_one(&self.data.entry()?, settings, seed, Some(&self.out))?;
-        session.print(summary::job(&input, &fitted, &record, &self.out))
+    pub fn run(self, engine: &Engine) -> Result<()> {
+        let method =
+            self.set.into_iter().fold(Method::new(&self.learner), |method, given| method.set(&given.key, given.value));
+        print(summary::job(&engine.fit_into(self.data.0, method, &self.out)?, &self.out))
     }
 }

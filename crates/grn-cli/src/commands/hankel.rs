@@ -1,12 +1,10 @@
+use grn::{Engine, Result};
 use grn_core::hankel::{Average, Hankel};
-use grn_core::prepare::{PrepareConfig, Transformed};
-use grn_core::text::{count, examples};
-use grn_core::{Needs, Run, Scree};
-use serde_json::json;
+use grn_core::text::count;
 
-use super::Session;
 use crate::args::DataArgs;
-use crate::{Error, Result, summary};
+use crate::console::print;
+use crate::summary;
 
 /// Choose the hidden dimension of time series from a block-Hankel SVD
 #[derive(clap::Args)]
@@ -32,42 +30,21 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, session: &Session) -> Result<()> {
+    pub fn run(self, engine: &Engine) -> Result<()> {
+        const SHOWN_VALUES: usize = 12;
         let average = if self.average == "mean" { Average::Mean } else { Average::Median };
-        let hankel = Hankel { lag: self.lag, cutoff: self.cutoff, average, raw: self.raw };
-        hankel.check()?;
-        let input = session.load(&self.data.entry()?, 0, None)?;
-        let failed = Error::during(format!("{}: cannot apply the Hankel rule", input.origin));
-        let prepare = &input.entry.prepare;
-        let is_plain =
-            *prepare == PrepareConfig::default() && prepare.transform.learn(input.data()) == Ok(Transformed::None);
-        // Preparing reorders the series, so it is left out where it would change nothing else.
-        let prepared = (!input.data().cohorts.is_empty() || !(self.raw || is_plain))
-            .then(|| prepare.learn(input.data(), true, &Run::observed(0, session.observer.clone())));
-        let prepared = prepared.transpose().map_err(&failed)?;
-        let data = prepared.as_ref().map_or(input.data(), |prepared| &prepared.1);
-        let selected = Needs { transitions: 1, ..Needs::default() }.check(data).and_then(|()| hankel.select(data));
-        let Scree { dim, dims, mut svs, .. } = selected.map_err(failed)?;
-        let names = |used: bool| {
-            data.series.iter().filter(move |series| hankel.suits(series) == used).map(|series| &series.name)
-        };
-        if names(false).next().is_some() {
-            session
-                .observer
-                .notice(format!("left out the series that are too short for this lag: {}", examples(names(false))));
-        }
+        let chosen =
+            engine.hankel(self.data.0, Hankel { lag: self.lag, cutoff: self.cutoff, average, raw: self.raw })?;
         if self.json {
-            // The whole spectrum, as ebdbNet gives it.
-            svs.iter_mut().for_each(|values| values.resize(self.lag * data.genes().len(), 0.0));
-            return session
-                .print(json!({ "dim": dim, "dims": dims, "series": names(true).collect::<Vec<_>>(), "svs": svs }));
+            return print(chosen.as_json());
         }
-        let rows = names(true).zip(&dims).zip(&svs).map(|((name, dim), values)| {
-            let shown: Vec<String> = values.iter().take(12).map(|value| format!("{value:.3}")).collect();
+        let scree = &chosen.scree;
+        let rows = chosen.series.iter().zip(&scree.dims).zip(&scree.svs).map(|((name, dim), values)| {
+            let shown: Vec<String> = values.iter().take(SHOWN_VALUES).map(|value| format!("{value:.3}")).collect();
             vec![name.clone(), dim.to_string(), shown.join(" ")]
         });
         let table =
             summary::aligned(std::iter::once(["series", "dim", "svs"].map(String::from).into()).chain(rows).collect());
-        session.print(format!("{table}dim = {dim}, the {} of {}", self.average, count(dims.len(), "series")))
+        print(format!("{table}dim = {}, the {} of {}", scree.dim, self.average, count(scree.dims.len(), "series")))
     }
 }

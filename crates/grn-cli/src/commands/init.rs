@@ -2,10 +2,10 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::PathBuf;
 
+use grn::Result;
 use grn_io::Error;
 
-use super::Session;
-use crate::Result;
+use crate::console::print;
 
 /// Write a config to start from, which runs on simulated data
 #[derive(clap::Args)]
@@ -17,7 +17,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, session: &Session) -> Result<()> {
+    pub fn run(self) -> Result<()> {
         let path = self.dir.join("grn.toml");
         fs::create_dir_all(&self.dir).map_err(Error::cannot("create", &self.dir))?;
         if path.exists() {
@@ -25,6 +25,6 @@ impl Args {
         }
         let written = File::create_new(&path).and_then(|mut file| file.write_all(include_bytes!("../../starter.toml")));
         written.map_err(Error::cannot("write", &path))?;
-        session.print(format!("Wrote {0}. Run it with:\n  grn run {0}", path.display()))
+        print(format!("Wrote {0}. Run it with:\n  grn run {0}", path.display()))
     }
 }

@@ -1,5 +1,8 @@
-use super::Session;
-use crate::{Result, reference, summary};
+use grn::{Engine, Result};
+use grn_core::Entry;
+
+use crate::console::print;
+use crate::{reference, summary};
 
 /// List the learners, or show one's settings as a config template
 #[derive(clap::Args)]
@@ -16,20 +19,26 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, session: &Session) -> Result<()> {
-        let registry = &session.registry;
+    pub fn run(self, engine: &Engine) -> Result<()> {
+        let registry = &engine.registry;
         if self.schema {
-            return session.print(format!("{:#}", grn_io::config::json_schema(registry)));
+            return print(format!("{:#}", grn_io::config::json_schema(registry)));
         } else if self.reference {
-            return session.print(reference::markdown(registry).trim_end());
+            return print(reference::markdown(registry).trim_end());
         }
         let Some(kind) = self.kind else {
-            let rows =
-                registry.entries().iter().map(|entry| vec![entry.kind.into(), reference::headline(&(entry.schema)())]);
-            return session.print(summary::aligned(rows.collect()) + "`grn learners KIND` shows a learner's settings.");
+            let rows = |entry: &Entry| {
+                [
+                    vec![entry.kind.into(), reference::headline(&(entry.schema)())],
+                    vec![String::new(), reference::uses(entry)],
+                ]
+            };
+            let list = summary::aligned(registry.entries().iter().flat_map(rows).collect());
+            return print(list + "`grn learners KIND` shows a learner's settings.");
         };
-        let schema = (registry.get(&kind)?.schema)();
-        let about = textwrap::indent(reference::about(&schema), "# ");
-        session.print(format!("{about}\n[[learner]]\nkind = \"{kind}\"\n{}", reference::template(&schema).trim_end()))
+        let entry = registry.get(&kind)?;
+        let schema = (entry.schema)();
+        let about = textwrap::indent(&format!("{}\n\n{}", reference::about(&schema), reference::uses(entry)), "# ");
+        print(format!("{about}\n[[learner]]\nkind = \"{kind}\"\n{}", reference::template(&schema).trim_end()))
     }
 }

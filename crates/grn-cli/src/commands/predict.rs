@@ -1,18 +1,11 @@
 use std::path::PathBuf;
 
+use grn::{Engine, Result};
+use grn_core::Task;
 use grn_core::text::count;
-use grn_core::{Run, Task};
-use grn_io::model::Model;
-use grn_io::write::{self, Folder};
-use serde_json::json;
 
-use super::Session;
 use crate::args::DataArgs;
-use crate::engine::{Predicted, VERSION};
-use crate::{Error, Result};
-
-const PREDICTED: &str = "predicted.tsv";
-const LOG_DENSITY: &str = "log_density.tsv";
+use crate::console::print;
 
 /// Predict new data with a fitted model
 #[derive(clap::Args)]
@@ -28,41 +21,21 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(mut self, session: &Session) -> Result<()> {
-        let Model { kind, preparation, predictor } = Model::load(&self.model, &session.registry)?;
-        self.data.0.insert("inputs".into(), preparation.inputs.clone().into());
-        let entry = self.data.entry()?;
-        let mut folder = Folder::open(&self.out, "predict.json", &[PREDICTED, LOG_DENSITY])?;
-        let input = session.load(&entry, 0, Some(&preparation.genes))?;
-        let run = Run::observed(0, session.observer.clone());
-        let failed = Error::during(format!("cannot predict {} with {}", input.origin, self.model.display()));
-        let Predicted { data, prediction, accuracy } =
-            Predicted::new(&preparation, &*predictor, input.data(), &run).map_err(failed)?;
-
-        let samples = || prediction.samples.iter().map(|&sample| &data.samples[sample]);
-        folder.write(PREDICTED, |out| write::matrix(out, &prediction.mean, samples()))?;
-        folder.write(LOG_DENSITY, |out| write::matrix(out, &prediction.log_density, samples()))?;
-        let scores = (accuracy.values > 0).then(|| json!({ "values": accuracy.values, "r2": accuracy.r_squared(), "log_density": accuracy.mean_log_density() }));
-        folder.commit(&json!({ "version": VERSION, "kind": kind, "task": predictor.task(), "inputs": input.checksums, "accuracy": scores }))?;
-        let scores = scores.map_or(String::new(), |_| {
-            format!(
-                "\n  R^2 {:.3} and log density {:.3} per value, over {}",
-                accuracy.r_squared(),
-                accuracy.mean_log_density(),
-                count(accuracy.values, "measured value")
-            )
-        });
-        let how = match predictor.task() {
+    pub fn run(self, engine: &Engine) -> Result<()> {
+        let predicted = engine.predict(&self.model, self.data.0, Some(&self.out))?;
+        let (prediction, accuracy) = (&predicted.prediction, predicted.accuracy);
+        let how = match predicted.task {
             Task::Forecast => "each from the earlier time points of its series; the first of a series has no forecast",
             Task::FromRegulators => "each from its own regulators",
         };
-        session.print(format!(
-            "Read {}\n  {}\nPredicted {} in {}, {how}{scores}\nFiles are in {}",
-            input.origin,
-            input.data().describe(),
-            count(prediction.mean.len(), "gene"),
-            count(prediction.samples.len(), "sample"),
-            self.out.display()
-        ))
+        let (genes, samples) = (count(prediction.mean.len(), "gene"), count(prediction.samples.len(), "sample"));
+        let mut text =
+            format!("Read {}\n  {}\nPredicted {genes} in {samples}, {how}\n", predicted.origin, predicted.read);
+        if accuracy.values > 0 {
+            let (r2, density, values) =
+                (accuracy.r_squared(), accuracy.mean_log_density(), count(accuracy.values, "measured value"));
+            text += &format!("  R^2 {r2:.3} and log density {density:.3} per value, over {values}\n");
+        }
+        print(format!("{text}Files are in {}", self.out.display()))
     }
 }

@@ -1,7 +1,8 @@
 use std::path::PathBuf;
 
-use super::Session;
-use crate::Result;
+use grn::{Engine, Result, Source};
+
+use crate::console::print;
 
 /// Draw the report of a finished fit or run again
 #[derive(clap::Args)]
@@ -15,8 +16,8 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, session: &Session) -> Result<()> {
-        session.redraw(&self.dir, self.pathways.as_deref())?;
-        session.print(format!("Wrote {}", self.dir.join(grn_io::report::REPORT_FILE).display()))
+    pub fn run(self, engine: &Engine) -> Result<()> {
+        engine.redraw(&self.dir, self.pathways.map(Source::from).as_ref())?;
+        print(format!("Wrote {}", self.dir.join(grn_io::saved::REPORT_FILE).display()))
     }
 }

@@ -1,12 +1,11 @@
 use std::path::PathBuf;
 
+use grn::{Engine, Error, Outcome, Override, Result, Study};
 use grn_core::text::count;
-use grn_io::config::Override;
 use serde_json::{Value, json};
 
-use super::Session;
-use crate::engine::{Outcome, Study};
-use crate::{Result, leaderboard, summary};
+use crate::console::print;
+use crate::{leaderboard, summary};
 
 /// The fits that are described one by one; a larger study gets the leaderboard alone.
 const DESCRIBED: usize = 8;
@@ -41,24 +40,23 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(mut self, session: &Session, seed: Option<u64>) -> Result<()> {
-        self.set.extend(seed.map(|seed| Override { key: "seed".into(), value: seed.into() }));
-        let study = Study::open(session, &self.config, self.data_dir.as_deref(), self.out, &self.set)?;
+    pub fn run(self, engine: &Engine) -> Result<()> {
+        let study = Study::open(engine, &self.config, self.data_dir.as_deref(), self.out, &self.set)?;
         let jobs = &study.plan.jobs;
         if self.json {
             let described = jobs.iter().map(|job| json!({ "id": job.id, "after": job.after.iter().map(|&other| &jobs[other].id).collect::<Vec<_>>() }));
-            return session.print(described.collect::<Value>());
+            return print(described.collect::<Value>());
         } else if self.list_jobs {
-            return session.print(jobs.iter().map(|job| job.id.as_str()).collect::<Vec<_>>().join("\n"));
+            return print(jobs.iter().map(|job| job.id.as_str()).collect::<Vec<_>>().join("\n"));
         } else if let Some(id) = &self.job {
-            return session.print(match study.run_job(session, id)? {
+            return print(match study.run_job(id)? {
                 Outcome::Done(record) => summary::findings(id, &record).trim_end().into(),
                 Outcome::Reused(_) => format!("{id} is up to date"),
                 Outcome::Skipped(reason) => format!("{id} is skipped: {reason}"),
-                Outcome::Failed(_) => return Err(crate::Error::Failed(format!("{id} failed"))),
+                Outcome::Failed(_) => return Err(Error::Failed(format!("{id} failed"))),
             });
         }
-        let results = if self.collect { study.collect(session) } else { study.run(session) }?;
+        let results = if self.collect { study.collect() } else { study.run() }?;
         let described = study
             .plan
             .jobs
@@ -80,7 +78,7 @@ impl Args {
             String::new()
         };
         let board = leaderboard::show(&results.leaderboard, &results.differences);
-        session.print(format!(
+        print(format!(
             "{}Files are in {}; start with report.html.{reused}",
             format!("{text}\n{board}").trim_start(),
             study.out.display()

@@ -1,9 +1,10 @@
 use std::path::PathBuf;
 
+use grn::{Engine, Result, scores_as_json};
 use grn_core::text::{count, thousands};
 
-use super::Session;
-use crate::{Result, summary};
+use crate::console::print;
+use crate::summary;
 
 /// Score a ranking of edges against a gold standard
 #[derive(clap::Args)]
@@ -23,14 +24,11 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, session: &Session) -> Result<()> {
+    pub fn run(self, engine: &Engine) -> Result<()> {
         let universe = serde_json::from_value(self.universe.into()).unwrap_or_default();
-        let scores = session.score(&self.edges, &self.gold, universe)?;
+        let scores = engine.score(&self.edges, &self.gold, universe)?;
         if self.json {
-            let mut fields = serde_json::json!(scores);
-            fields["rule"] = "DREAM4".into();
-            fields.as_object_mut().map(|fields| fields.shift_remove("curve"));
-            return session.print(fields);
+            return print(scores_as_json(&scores));
         }
         let rows = [
             ("aupr", scores.aupr, "by the DREAM4 rule"),
@@ -40,7 +38,7 @@ impl Args {
             ("early_precision", scores.early_precision, "among as many top edges as there are true ones"),
             ("random", scores.random, "the precision of a random ranking"),
         ];
-        session.print(format!(
+        print(format!(
             "Universe: {}; {}, of which {} are true and {} are ranked\n{}",
             scores.universe,
             count(scores.pairs, "pair"),

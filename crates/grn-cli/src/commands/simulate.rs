@@ -1,15 +1,11 @@
 use std::path::PathBuf;
 
+use grn::{Engine, Override, Result, Simulated};
 use grn_core::text::count;
-use grn_core::{Run, Table};
-use grn_io::config::Override;
-use grn_io::write::{self, Folder};
-use grn_models::simulate::{MODELS, Model, Simulation};
-use serde_json::json;
+use grn_models::simulate::{MODELS, Model};
 
-use super::Session;
-use crate::engine::VERSION;
-use crate::{Result, reference};
+use crate::console::print;
+use crate::reference;
 
 /// Draw a data set with a known network
 #[derive(clap::Args)]
@@ -27,26 +23,13 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, session: &Session, seed: u64) -> Result<()> {
-        let settings = super::settings(&self.set)?;
-        let mut folder = Folder::open(&self.out, "simulate.json", &["expression.tsv", "gold.tsv"])?;
-        let Simulation { data, edges, modules } =
-            (Model::named(&self.model)?.simulate)(settings.clone(), &Run::new(seed))?;
-        write::dataset_files(&mut folder, &data)?;
-        let gold = Table::new("gold")
-            .text("regulator", edges.iter().map(|edge| data.regulator_name(edge.0)))
-            .text("target", edges.iter().map(|edge| &data.genes()[edge.1]))
-            .text("sign", edges.iter().map(|edge| edge.2.symbol()));
-        folder.write_table(&gold)?;
-        for table in write::module_tables(&modules, &data).into_iter().take(2).filter(|table| table.rows() > 0) {
-            folder.write_table(&Table { name: format!("true_{}", table.name), ..table })?;
-        }
-        let files = folder.staged().join(", ");
-        folder.commit(&json!({ "version": VERSION, "model": self.model, "settings": settings, "seed": seed }))?;
-        session.print(format!(
-            "Simulated {}; {}\nWrote {files} in {}",
+    pub fn run(self, engine: &Engine) -> Result<()> {
+        let Simulated { data, edges, files } = engine.simulate(&self.model, Override::table(&self.set)?, &self.out)?;
+        print(format!(
+            "Simulated {}; {}\nWrote {} in {}",
             data.describe(),
-            count(edges.len(), "true edge"),
+            count(edges, "true edge"),
+            files.join(", "),
             self.out.display()
         ))
     }

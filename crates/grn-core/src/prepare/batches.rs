@@ -31,7 +31,7 @@ impl Batches {
 
     /// Centres `data`, and returns what it took off each value. A new batch is centred on the means in `scales`.
     pub(super) fn apply(&self, data: &mut Dataset, scales: &[Scale]) -> Result<Profiles, FitError> {
-        let mut taken = Profiles::from_fn(data.genes().to_vec(), data.samples.len(), |_, _| 0.0);
+        let mut taken = Profiles::from_fn(data.genes().to_vec(), data.samples().len(), |_, _| 0.0);
         for (name, samples) in self.members(data)? {
             let offsets = self.offsets.get(&name).cloned().unwrap_or_else(|| offsets(data, &samples, scales));
             for (gene, offset) in offsets.into_iter().enumerate().take(taken.len()) {
@@ -43,14 +43,18 @@ impl Batches {
     }
 
     fn members(&self, data: &Dataset) -> Result<BTreeMap<String, Vec<usize>>, FitError> {
-        let column =
-            data.annotations.iter().find(|column| column.name.eq_ignore_ascii_case(&self.column)).ok_or_else(|| {
-                let names: Vec<&str> = data.annotations.iter().map(|column| column.name.as_str()).collect();
-                FitError::Unsuitable(format!(
-                    "`batch` must be a column of the sample sheet (--samples): {}",
-                    unknown("column", &self.column, &names)
-                ))
-            })?;
+        let column = data
+            .design()
+            .annotations()
+            .iter()
+            .find(|column| column.name.eq_ignore_ascii_case(&self.column))
+            .ok_or_else(|| {
+            let names: Vec<&str> = data.design().annotations().iter().map(|column| column.name.as_str()).collect();
+            FitError::Unsuitable(format!(
+                "`batch` must be a column of the sample sheet (--samples): {}",
+                unknown("column", &self.column, &names)
+            ))
+        })?;
         let mut members: BTreeMap<String, Vec<usize>> = BTreeMap::new();
         column
             .labels

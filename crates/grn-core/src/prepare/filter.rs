@@ -2,14 +2,24 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{PrepareConfig, Transformed};
+use crate::names::by_name;
 use crate::stats::{Scale, varies};
 use crate::text::{count, examples};
-use crate::{Dataset, FitError, Run};
+use crate::{FitError, Measurements, Run};
+
+const NOUNS: [(Reason, &str); 4] = [
+    (Reason::Constant, "constant gene"),
+    (Reason::MostlyMissing, "mostly missing gene"),
+    (Reason::LowVariance, "low-variance gene"),
+    (Reason::Unlisted, "unlisted gene"),
+];
 
 /// The rows of a data set, sorted by name and split by the filters.
 pub struct Screened {
     /// The transform under which variances were judged.
     pub transform: Transformed,
+    /// For each sample, the factor on its counts.
+    pub factors: Vec<f64>,
     /// The genes that pass.
     pub kept: Vec<usize>,
     /// The extra regulators that pass.
@@ -32,64 +42,65 @@ pub enum Reason {
     Unlisted,
 }
 
+/// What the filters make of one gene.
+struct Verdict {
+    gene: usize,
+    /// After the transform; 0 unless a setting asks for it.
+    variance: f64,
+    is_regulator: bool,
+    objection: Option<Reason>,
+}
+
 impl PrepareConfig {
     /// Decides on the transform and on the rows to keep, and says so.
-    pub fn screen(&self, data: &Dataset, run: &Run) -> Result<Screened, FitError> {
+    pub fn screen(&self, data: &Measurements, run: &Run) -> Result<Screened, FitError> {
         let transform = self.transform.learn(data)?;
         if transform != Transformed::None {
             run.notice(format!("{}; `transform` changes that", transform.describe()));
         }
-        let factors = transform.factors(transform.totals(data).as_deref(), data.samples.len());
-        let lists = |list: &Option<Vec<usize>>, gene: usize| {
-            list.as_ref().is_some_and(|list| list.binary_search(&gene).is_ok())
-        };
-        let judge = |gene: usize| {
-            let mut row = data.expression.row(gene).to_vec();
-            let as_read = self.objection(&row);
-            transform.apply_to_row(&mut row, &factors);
-            let variance =
-                if self.min_variance > 0.0 || self.top_genes.is_some() { Scale::of(&row).sd.powi(2) } else { 0.0 };
-            let is_regulator = lists(&data.regulators, gene);
-            let unlisted =
-                (data.targets.is_some() && !lists(&data.targets, gene) && !is_regulator).then_some(Reason::Unlisted);
-            let quiet = (variance < self.min_variance && !is_regulator).then_some(Reason::LowVariance);
-            (gene, variance, unlisted.or(as_read).or_else(|| self.objection(&row)).or(quiet))
-        };
-        let mut genes: Vec<(usize, f64, Option<Reason>)> = data.genes_by_name().into_par_iter().map(judge).collect();
-        let mut passed: Vec<_> = genes.iter_mut().filter(|gene| gene.2.is_none()).collect();
-        passed.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let beyond = passed.into_iter().skip(self.top_genes.unwrap_or(usize::MAX));
-        beyond.filter(|gene| !lists(&data.regulators, gene.0)).for_each(|gene| gene.2 = Some(Reason::LowVariance));
-
-        let left_out: Vec<(String, Reason)> =
-            genes.iter().filter_map(|gene| Some((data.genes()[gene.0].clone(), gene.2?))).collect();
-        let (extra, unfit): (Vec<usize>, Vec<usize>) = data
-            .extra_regulators
-            .rows_by_name()
-            .into_iter()
-            .partition(|&row| self.objection(data.extra_regulators.row(row)).is_none());
-        let kinds = [
-            (Reason::Constant, "constant gene"),
-            (Reason::MostlyMissing, "mostly missing gene"),
-            (Reason::LowVariance, "low-variance gene"),
-            (Reason::Unlisted, "unlisted gene"),
-        ];
-        let groups = kinds.map(|(reason, noun)| {
-            (left_out.iter().filter(|gene| gene.1 == reason).map(|gene| &gene.0).collect::<Vec<_>>(), noun)
-        });
-        let unfit = (
-            unfit.iter().map(|&row| &data.extra_regulators.names()[row]).collect(),
-            "constant or mostly missing extra regulator",
-        );
-        for (names, noun) in groups.into_iter().chain([unfit]).filter(|group| !group.0.is_empty()) {
-            run.notice(format!("left out {}: {}", count(names.len(), noun), examples(names)));
+        let factors = transform.factors(data);
+        let genes = data.expression().genes_by_name().into_par_iter();
+        let mut verdicts: Vec<Verdict> = genes.map(|gene| self.judge(gene, data, transform, &factors)).collect();
+        self.keep_top_genes(&mut verdicts);
+        let kept = verdicts.iter().filter(|verdict| verdict.objection.is_none()).map(|verdict| verdict.gene).collect();
+        let left_out: Vec<(String, Reason)> = verdicts
+            .iter()
+            .filter_map(|verdict| Some((data.genes()[verdict.gene].clone(), verdict.objection?)))
+            .collect();
+        for (reason, noun) in NOUNS {
+            name_left_out(left_out.iter().filter(|gene| gene.1 == reason).map(|gene| &gene.0).collect(), noun, run);
         }
-        Ok(Screened {
-            transform,
-            kept: genes.iter().filter(|gene| gene.2.is_none()).map(|gene| gene.0).collect(),
-            extra,
-            left_out,
-        })
+
+        let rows = data.context().regulators.extra();
+        let (extra, unfit): (Vec<usize>, Vec<usize>) =
+            by_name(rows.names()).into_iter().partition(|&row| self.objection(rows.row(row)).is_none());
+        let unfit = unfit.iter().map(|&row| &rows.names()[row]).collect();
+        name_left_out(unfit, "constant or mostly missing extra regulator", run);
+        Ok(Screened { transform, factors, kept, extra, left_out })
+    }
+
+    fn judge(&self, gene: usize, data: &Measurements, transform: Transformed, factors: &[f64]) -> Verdict {
+        let is_in = |list: &[usize]| list.binary_search(&gene).is_ok();
+        let is_regulator = data.context().regulators.listed().is_some_and(is_in);
+        if !is_regulator && !data.targets().is_none_or(is_in) {
+            return Verdict { gene, variance: 0.0, is_regulator, objection: Some(Reason::Unlisted) };
+        }
+        let mut row = data.expression().row(gene).into_owned();
+        let as_read = self.objection(&row);
+        transform.apply_to_row(&mut row, factors);
+        let variance =
+            if self.min_variance > 0.0 || self.top_genes.is_some() { Scale::of(&row).sd.powi(2) } else { 0.0 };
+        let quiet = (variance < self.min_variance && !is_regulator).then_some(Reason::LowVariance);
+        Verdict { gene, variance, is_regulator, objection: as_read.or_else(|| self.objection(&row)).or(quiet) }
+    }
+
+    fn keep_top_genes(&self, verdicts: &mut [Verdict]) {
+        let Some(top) = self.top_genes else { return };
+        let mut passed: Vec<&mut Verdict> = verdicts.iter_mut().filter(|verdict| verdict.objection.is_none()).collect();
+        passed.sort_by(|a, b| b.variance.total_cmp(&a.variance));
+        for verdict in passed.into_iter().skip(top).filter(|verdict| !verdict.is_regulator) {
+            verdict.objection = Some(Reason::LowVariance);
+        }
     }
 
     fn objection(&self, values: &[f64]) -> Option<Reason> {
@@ -99,5 +110,11 @@ impl PrepareConfig {
         } else {
             (!varies(values)).then_some(Reason::Constant)
         }
+    }
+}
+
+fn name_left_out(names: Vec<&String>, noun: &str, run: &Run) {
+    if !names.is_empty() {
+        run.notice(format!("left out {}: {}", count(names.len(), noun), examples(names)));
     }
 }

@@ -1,8 +1,9 @@
+use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::stats::median;
-use crate::{Dataset, FitError};
+use crate::{Expression, FitError, Measurements, Profiles};
 
 /// What is done to the values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -34,20 +35,26 @@ pub enum Transformed {
     },
 }
 
+/// Logarithms of expression do not exceed this, and counts do.
+const LARGEST_LOG: f64 = 30.0;
+
 impl Transform {
     /// Decides on the transform for `data`.
-    pub fn learn(self, data: &Dataset) -> Result<Transformed, FitError> {
-        let are_counts =
-            || data.expression.values().iter().all(|value| value.is_nan() || (*value >= 0.0 && value.fract() == 0.0));
+    pub fn learn(self, data: &Measurements) -> Result<Transformed, FitError> {
         let transformed = match self {
             Self::Log => Transformed::Log,
-            Self::Counts | Self::Auto if self == Self::Counts || are_counts() => {
-                Transformed::Counts { total: median(totals(data).into_iter().filter(|&total| total > 0.0)).max(1e-9) }
+            Self::Counts | Self::Auto if self == Self::Counts || are_counts(data.expression()) => {
+                Transformed::Counts { total: median(data.totals().into_iter().filter(|&total| total > 0.0)).max(1e-9) }
             }
             _ => Transformed::None,
         };
-        transformed.check(data).map(|()| transformed)
+        transformed.check(data.expression()).map(|()| transformed)
     }
+}
+
+/// Whether all values are whole numbers, and none is negative.
+pub(super) fn are_counts(values: &Expression) -> bool {
+    values.find_gene(|value| value < 0.0 || value.fract() > 0.0).is_none()
 }
 
 impl Transformed {
@@ -66,42 +73,32 @@ impl Transformed {
     }
 
     /// New data for a model of counts must be counts too. Fractions are fine, but not if all are as small as logarithms.
-    pub(super) fn check_new(&self, data: &Dataset) -> Result<(), FitError> {
-        let values = || data.expression.values().iter();
+    pub(super) fn check_new(&self, values: &Expression) -> Result<(), FitError> {
         if matches!(self, Self::Counts { .. })
-            && values().any(|value| value.fract() > 0.0)
-            && !values().any(|&value| value > 30.0)
+            && values.find_gene(|value| value.fract() > 0.0).is_some()
+            && values.find_gene(|value| value > LARGEST_LOG).is_none()
         {
             return Err(FitError::Unsuitable(
                 "the model was fitted to counts, and these values look logged. Give raw counts".into(),
             ));
         }
-        self.check(data)
+        self.check(values)
     }
 
-    fn check(&self, data: &Dataset) -> Result<(), FitError> {
-        match data.expression.rows().position(|row| *self != Self::None && row.iter().any(|&value| value < 0.0)) {
+    fn check(&self, values: &Expression) -> Result<(), FitError> {
+        match (*self != Self::None).then(|| values.find_gene(|value| value < 0.0)).flatten() {
             Some(gene) => Err(FitError::Unsuitable(format!(
                 "{} has a negative value, so these are not counts and cannot be logged",
-                data.genes()[gene]
+                values.names()[gene]
             ))),
             None => Ok(()),
         }
     }
 
-    /// Each sample's total over all genes, if the transform needs it. Take it before genes are left out.
-    pub(super) fn totals(&self, data: &Dataset) -> Option<Vec<f64>> {
-        matches!(self, Self::Counts { .. }).then(|| totals(data))
-    }
-
     /// For each sample, the factor that brings it to the common total.
-    pub(super) fn factors(&self, totals: Option<&[f64]>, samples: usize) -> Vec<f64> {
-        match (self, totals) {
-            (Self::Counts { total }, Some(totals)) => {
-                totals.iter().map(|&own| if own > 0.0 { total / own } else { 1.0 }).collect()
-            }
-            _ => vec![1.0; samples],
-        }
+    pub(super) fn factors(&self, data: &Measurements) -> Vec<f64> {
+        let Self::Counts { total } = self else { return vec![1.0; data.expression().samples()] };
+        data.totals().iter().map(|&own| if own > 0.0 { total / own } else { 1.0 }).collect()
     }
 
     pub(super) fn apply_to_row(&self, row: &mut [f64], factors: &[f64]) {
@@ -113,20 +110,7 @@ impl Transformed {
         }
     }
 
-    /// Transforms the genes, and returns the samples' factors.
-    pub(super) fn apply(&self, data: &mut Dataset) -> Vec<f64> {
-        let factors = self.factors(data.totals.take().as_deref(), data.samples.len());
-        (0..data.expression.len()).for_each(|gene| self.apply_to_row(data.expression.row_mut(gene), &factors));
-        factors
+    pub(super) fn apply(&self, genes: &mut Profiles, factors: &[f64]) {
+        genes.values_mut().par_chunks_mut(factors.len().max(1)).for_each(|row| self.apply_to_row(row, factors));
     }
-}
-
-fn totals(data: &Dataset) -> Vec<f64> {
-    data.totals.clone().unwrap_or_else(|| {
-        let mut totals = vec![0.0; data.samples.len()];
-        for gene in data.genes_by_name() {
-            totals.iter_mut().zip(data.expression.row(gene)).for_each(|(total, value)| *total += value.max(0.0));
-        }
-        totals
-    })
 }

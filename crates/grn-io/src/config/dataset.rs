@@ -3,13 +3,14 @@ use std::path::{Path, PathBuf};
 
 use grn_core::SettingError;
 use grn_core::prepare::PrepareConfig;
-use grn_core::settings::{self, Settings};
+use grn_core::settings::{self, Settings, take_text};
 use schemars::{JsonSchema, Schema};
 use serde::{Deserialize, Serialize};
 
 use super::download::take_downloads;
-use super::{Download, take_text};
-use crate::read::{Decimal, GenesIn, Repeated};
+use super::{Download, GenesIn, Repeated};
+use crate::memory::Source;
+use crate::read::Decimal;
 use grn_core::score::Universe;
 
 /// One `[[dataset]]`.
@@ -36,36 +37,36 @@ pub struct DatasetEntry {
 pub struct DatasetConfig {
     /// The expression file, or a list of files whose samples are put side by side.
     #[schemars(extend("x-file" = true))]
-    pub expression: Many<PathBuf>,
+    pub expression: Many<Source>,
     /// Simulated data in place of files: `{ model = "state-space" }`, with any settings of that simulator and
     /// perhaps a `seed`. Their true network is the gold standard.
     pub simulate: Option<Settings>,
     /// A sample sheet: one row for each sample, with columns such as `time` and `replicate`.
     #[schemars(extend("x-file" = true))]
-    pub samples: Option<PathBuf>,
+    pub samples: Option<Source>,
     /// A list of the genes that may regulate. Without it, all may.
     #[schemars(extend("x-file" = true))]
-    pub regulators: Option<PathBuf>,
+    pub regulators: Option<Source>,
     /// A list of the genes to keep, beside the listed regulators.
     #[schemars(extend("x-file" = true))]
-    pub targets: Option<PathBuf>,
+    pub targets: Option<Source>,
     /// A second matrix on the same samples, such as copy number, all of whose rows are regulators.
     #[schemars(extend("x-file" = true))]
-    pub extra_regulators: Option<PathBuf>,
+    pub extra_regulators: Option<Source>,
     /// Gene sets in GMT format.
     #[schemars(extend("x-file" = true))]
-    pub pathways: Option<PathBuf>,
+    pub pathways: Option<Source>,
     /// Tables of steady states in each of which one gene was knocked out or down. A sample is named after its gene, or
     /// sample i is that of gene i.
     #[schemars(extend("x-file" = true))]
-    pub knockouts: Many<PathBuf>,
+    pub knockouts: Many<Source>,
     /// Prior probabilities of edges, as a list or a matrix. A list without values, or a file of only 0 and 1, marks edges
     /// as likely (0.5) and says nothing of the rest.
     #[schemars(extend("x-file" = true))]
-    pub priors: Option<PathBuf>,
+    pub priors: Option<Source>,
     /// The true network, as a list or a matrix. It is used for scoring only.
     #[schemars(extend("x-file" = true))]
-    pub gold: Option<PathBuf>,
+    pub gold: Option<Source>,
     /// The pairs that are scored against the gold standard.
     pub universe: Universe,
     /// Columns of the sheet or the table that are known inputs, such as a dose.
@@ -155,10 +156,11 @@ impl DatasetEntry {
         if source.simulate.is_some() && source.files().next().is_some() {
             return Err(SettingError::new("simulate", "simulated data take no files"));
         }
-        for path in source.files() {
-            *path = folder.join(&path);
+        for file in source.files() {
+            *file = folder.join(file.path()).into();
         }
-        let stem = source.expression.first().and_then(|path| path.file_prefix()).map(|stem| stem.to_string_lossy());
+        let stem =
+            source.expression.first().and_then(|file| file.path().file_prefix()).map(|stem| stem.to_string_lossy());
         let default = stem.map_or("simulated".into(), |stem| {
             stem.chars().take(25).map(|c| if c.is_alphanumeric() || c == '-' { c } else { '_' }).collect()
         });
@@ -169,17 +171,17 @@ impl DatasetEntry {
 impl DatasetConfig {
     /// Its expression files, for messages.
     pub fn describe(&self) -> String {
-        let paths: Vec<String> = self.expression.iter().map(|path| path.display().to_string()).collect();
+        let paths: Vec<String> = self.expression.iter().map(|file| file.path().display().to_string()).collect();
         if paths.len() <= 3 { paths.join(", ") } else { format!("{} and {} more", paths[0], paths.len() - 1) }
     }
 
     /// Every file that the data set names.
     pub fn paths(&self) -> Vec<PathBuf> {
-        self.clone().files().map(|path| path.clone()).collect()
+        self.clone().files().filter(|file| file.is_file()).map(|file| file.path().into()).collect()
     }
 
-    /// The same, to change in place.
-    pub fn files(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+    /// Each file, and whatever stands in for one, to change in place.
+    pub fn files(&mut self) -> impl Iterator<Item = &mut Source> {
         self.expression.0.iter_mut().chain(&mut self.knockouts.0).chain(
             [
                 &mut self.samples,

@@ -1,6 +1,6 @@
-use grn_core::settings::{self, Settings, within};
+use grn_core::settings::{self, Settings, properties, within};
 use grn_core::{Configured, Registry, SettingError};
-use schemars::JsonSchema;
+use schemars::{JsonSchema, Schema};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -46,7 +46,7 @@ impl LearnerEntry {
         let kinds = || registry.entries().iter().map(|entry| entry.kind).collect::<Vec<_>>().join(", ");
         let entry = registry
             .get(&kind.ok_or_else(|| SettingError::new("kind", format!("is missing. The choices are {}", kinds())))?)?;
-        settings::check_keys(&table, &super::schema::with_common_keys((entry.schema)()))?;
+        settings::check_keys(&table, &with_common_keys((entry.schema)()))?;
 
         let family = name.unwrap_or(entry.kind.into());
         let mut points = vec![(family.clone(), table)];
@@ -72,4 +72,13 @@ impl LearnerEntry {
         };
         points.into_iter().map(configure).collect()
     }
+}
+
+/// A learner's own settings, and the keys that every learner has.
+pub(super) fn with_common_keys(mut own: Schema) -> Schema {
+    let common = settings::schema::<Common>();
+    let all =
+        properties(&common).chain(properties(&own)).map(|(key, setting)| (key.clone(), setting.clone())).collect();
+    own.insert("properties".into(), Value::Object(all));
+    own
 }

@@ -4,8 +4,6 @@ use grn_core::SettingError;
 use grn_core::settings::Settings;
 use serde_json::Value;
 
-use super::source::to_json;
-
 /// One `--set KEY=VALUE`. The value is read as TOML, or else as plain text.
 #[derive(Clone, Debug)]
 pub struct Override {
@@ -30,6 +28,13 @@ impl FromStr for Override {
 }
 
 impl Override {
+    /// The table that these overrides make of an empty one.
+    pub fn table(overrides: &[Self]) -> Result<Settings, SettingError> {
+        let mut table = Settings::new();
+        overrides.iter().try_for_each(|given| given.apply(&mut table).map(drop))?;
+        Ok(table)
+    }
+
     /// Changes `tree`, and returns the paths of what it set. In a list of tables, a level is the name or position of
     /// one table; any other level goes to all of them, as in `learner.hidden=7`.
     pub fn apply(&self, tree: &mut Settings) -> Result<Vec<String>, SettingError> {
@@ -76,4 +81,27 @@ impl Override {
             _ => Err(SettingError::new(&self.key, format!("`{here}` has no settings of its own"))),
         }
     }
+}
+
+/// A TOML value as JSON, which has no room for `nan` or `inf`.
+pub(super) fn to_json(key: &str, value: toml::Value) -> std::result::Result<Value, SettingError> {
+    use toml::Value as Toml;
+    Ok(match value {
+        Toml::String(text) => text.into(),
+        Toml::Integer(number) => number.into(),
+        Toml::Float(number) if number.is_finite() => number.into(),
+        Toml::Float(number) => return Err(SettingError::new(key, format!("must be a finite number, not {number}"))),
+        Toml::Boolean(flag) => flag.into(),
+        Toml::Datetime(date) => date.to_string().into(),
+        Toml::Array(items) => items
+            .into_iter()
+            .enumerate()
+            .map(|(index, item)| to_json(&format!("{key}.{index}"), item))
+            .collect::<std::result::Result<_, _>>()?,
+        Toml::Table(table) => {
+            let entries =
+                table.into_iter().map(|(name, item)| Ok((name.clone(), to_json(&format!("{key}.{name}"), item)?)));
+            Value::Object(entries.collect::<std::result::Result<_, _>>()?)
+        }
+    })
 }

@@ -1,12 +1,13 @@
 //! The config's keys as JSON Schemas, which come from its structs.
 
 use grn_core::Registry;
-use grn_core::settings::{properties, schema};
+use grn_core::settings::schema;
 use schemars::Schema;
 use serde_json::{Value, json};
 
-use super::learner::Common;
-use super::{DatasetEntry, Download, Evaluate, Outline};
+use super::learner::{Common, with_common_keys};
+use super::outline::Outline;
+use super::{DatasetEntry, Download, Evaluate};
 
 /// Each part of a config, other than the learners' own settings, with its heading.
 pub fn sections() -> [(&'static str, Schema); 4] {
@@ -45,15 +46,6 @@ pub fn json_schema(registry: &Registry) -> Value {
         json!({ "type": "array", "items": { "oneOf": registry.entries().iter().map(learner).collect::<Vec<_>>() } });
     config["properties"]["evaluate"] = closed(&schema::<Evaluate>());
     config
-}
-
-/// A learner's own settings, and the keys that every learner has.
-pub(super) fn with_common_keys(mut own: Schema) -> Schema {
-    let common = schema::<Common>();
-    let all =
-        properties(&common).chain(properties(&own)).map(|(key, setting)| (key.clone(), setting.clone())).collect();
-    own.insert("properties".into(), Value::Object(all));
-    own
 }
 
 /// A table that has these keys and no others.

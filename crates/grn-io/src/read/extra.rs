@@ -1,21 +1,26 @@
 //! A second matrix of regulators on the same samples, such as copy number.
 
-use std::collections::HashSet;
-
+use grn_core::names::NameIndex;
 use grn_core::text::{count, examples};
-use grn_core::{Dataset, Profiles};
+use grn_core::{Measurements, Profiles, RegulatorKind, Regulators};
 
-use super::{Matrix, NameIndex};
+use super::matrix::Matrix;
 use crate::{Error, Result};
 
 /// The rows of `matrix`, in the order of the samples of `data`. A sample that it lacks has missing values.
-pub(super) fn join(matrix: Matrix, data: &Dataset, notices: &mut Vec<String>) -> Result<Profiles> {
+pub(super) fn join(matrix: Matrix, data: &Measurements, notices: &mut Vec<String>) -> Result<Regulators> {
     let (path, samples) = (&matrix.sheet.path, matrix.samples.unwrap_or_default());
     let index = NameIndex::new(&samples);
-    let columns: Vec<Option<usize>> = data.samples.iter().map(|sample| index.find(sample)).collect();
-    let absent: Vec<&String> =
-        data.samples.iter().zip(&columns).filter(|(_, column)| column.is_none()).map(|(sample, _)| sample).collect();
-    if 2 * absent.len() > data.samples.len() {
+    let columns: Vec<Option<usize>> = data.design().samples().iter().map(|sample| index.find(sample)).collect();
+    let absent: Vec<&String> = data
+        .design()
+        .samples()
+        .iter()
+        .zip(&columns)
+        .filter(|(_, column)| column.is_none())
+        .map(|(sample, _)| sample)
+        .collect();
+    if 2 * absent.len() > data.design().samples().len() {
         let sides = format!("It has {}. The expression data have {}", examples(&samples), examples(&absent));
         return Err(Error::new(
             path,
@@ -30,11 +35,14 @@ pub(super) fn join(matrix: Matrix, data: &Dataset, notices: &mut Vec<String>) ->
             examples(absent)
         ));
     }
-    let genes: HashSet<&String> = data.genes().iter().collect();
-    let marked =
-        |name: &String| if genes.contains(name) { format!("{name}{}", Dataset::EXTRA_MARK) } else { name.clone() };
-    let names = matrix.expression.names().iter().map(marked).collect();
-    Ok(Profiles::from_fn(names, columns.len(), |row, sample| {
-        columns[sample].map_or(f64::NAN, |column| matrix.expression.row(row)[column])
-    }))
+    let rows = Profiles::par_from_rows(matrix.expression.names().to_vec(), columns.len(), |row, values| {
+        let own = matrix.expression.row(row);
+        values
+            .iter_mut()
+            .zip(&columns)
+            .for_each(|(value, column)| *value = column.map_or(f64::NAN, |column| own[column]));
+    });
+    Regulators::default()
+        .with_extra(rows, RegulatorKind::Measurement, data.genes())
+        .map_err(|cause| Error::new(path, cause))
 }

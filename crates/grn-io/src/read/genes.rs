@@ -1,26 +1,12 @@
 //! Makes the gene names of a file fit to use.
 
-use grn_core::Profiles;
+use grn_core::Expression;
 use grn_core::stats::{Scale, varies};
 use grn_core::text::{count, examples};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
-use super::Matrix;
-use super::names::groups;
-
-/// How the rows of a gene that is listed more than once become one.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Repeated {
-    /// Their mean.
-    #[default]
-    Mean,
-    /// Their sum.
-    Sum,
-    /// The row that varies most.
-    MostVariable,
-}
+use super::matrix::Matrix;
+use crate::config::Repeated;
+use grn_core::names::groups;
 
 impl Matrix {
     /// Merges repeated genes, and points out names that a spreadsheet has turned into dates.
@@ -57,14 +43,14 @@ impl Matrix {
             count(repeated.len(), "repeated gene"),
             examples(&repeated)
         ));
-        let values = genes.iter().flat_map(|rows| merge(&self.expression, rows, policy)).collect();
-        self.expression =
-            Profiles::new(genes.iter().map(|rows| names[rows[0]].clone()).collect(), self.expression.samples(), values);
+        let (names, old) = (genes.iter().map(|rows| names[rows[0]].clone()).collect(), &self.expression);
+        self.expression = old.alike(names, old.samples(), |gene| merge(old, &genes[gene], policy));
     }
 }
 
-fn merge(expression: &Profiles, rows: &[usize], policy: Repeated) -> Vec<f64> {
-    let rows = || rows.iter().map(|&row| expression.row(row));
+fn merge(expression: &Expression, rows: &[usize], policy: Repeated) -> Vec<f64> {
+    let values: Vec<_> = rows.iter().map(|&row| expression.row(row)).collect();
+    let rows = || values.iter().map(|row| &row[..]);
     if policy == Repeated::MostVariable {
         let spread = |row: &[f64]| if varies(row) { Scale::of(row).sd } else { 0.0 };
         return rows().max_by(|a, b| spread(a).total_cmp(&spread(b))).unwrap_or_default().to_vec();

@@ -1,20 +1,24 @@
 //! Gene sets in GMT: a name, a description and the members on each line.
 
 use grn_core::text::{count, examples, shorten, thousands};
-use grn_core::{Dataset, Pathway};
+use grn_core::{Pathway, Regulators};
 
+use super::formats::rows;
 use super::list::no_match;
-use super::names::{NameIndex, repeats};
-use super::text::Rows;
+use crate::memory::Source;
 use crate::{Error, Result};
+use grn_core::names::{NameIndex, repeats};
 
-/// Reads the sets, with those of their members that are in `data`.
-pub(crate) fn read(rows: Rows, data: &Dataset, notices: &mut Vec<String>) -> Result<Vec<Pathway>> {
-    let path = rows.path.clone();
-    let extra_names: Vec<String> =
-        data.extra_regulators.names().iter().map(|name| Dataset::plain_name(name).into()).collect();
-    let (genes, extras) = (NameIndex::new(data.genes()), NameIndex::new(&extra_names));
-    let find = |name: &str| genes.find(name).into_iter().chain(extras.find(name).map(|row| data.genes().len() + row));
+/// Reads a GMT, with those members of its sets that are among `genes` or the extra `regulators`.
+pub fn gene_sets(
+    source: &Source,
+    genes: &[String],
+    regulators: &Regulators,
+    notices: &mut Vec<String>,
+) -> Result<Vec<Pathway>> {
+    let (path, rows) = (source.path(), rows(source)?);
+    let (of_genes, of_extra) = (NameIndex::new(genes), NameIndex::new(regulators.own_names()));
+    let find = |name: &str| of_genes.find(name).into_iter().chain(of_extra.find(name).map(|row| genes.len() + row));
     let (mut pathways, mut lines, mut listed) = (Vec::new(), Vec::new(), Vec::new());
     for row in rows {
         let row = row?;
@@ -22,7 +26,7 @@ pub(crate) fn read(rows: Rows, data: &Dataset, notices: &mut Vec<String>) -> Res
         if row.is_comment() || row.span() < 3 {
             continue;
         }
-        let mut cells = row.texts(&path)?.into_iter();
+        let mut cells = row.texts(path)?.into_iter();
         let (name, description) = (cells.next().unwrap_or_default(), cells.next().unwrap_or_default());
         let names: Vec<String> = cells.filter(|cell| !cell.is_empty()).collect();
         let mut members: Vec<usize> = names.iter().flat_map(|name| find(name)).collect();
@@ -34,7 +38,7 @@ pub(crate) fn read(rows: Rows, data: &Dataset, notices: &mut Vec<String>) -> Res
     }
     if pathways.is_empty() {
         return Err(Error::new(
-            &path,
+            path,
             "it holds no gene set. Each line of a GMT has a name, a description and the genes, with tabs between",
         ));
     }
@@ -50,7 +54,7 @@ pub(crate) fn read(rows: Rows, data: &Dataset, notices: &mut Vec<String>) -> Res
         ));
     }
     if pathways.iter().all(|pathway| pathway.members.is_empty()) {
-        return Err(no_match(&path, "pathway member", &listed, data.genes()));
+        return Err(no_match(path, "pathway member", &listed, genes));
     }
     listed.sort_unstable();
     listed.dedup();

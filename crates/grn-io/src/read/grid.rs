@@ -8,8 +8,9 @@ use rayon::prelude::*;
 
 use super::header::Header;
 use super::limits;
-use super::text::{Decimal, Row, Rows};
+use super::text::{Decimal, FIRST_BODY_LINE, Row, Rows};
 use super::words::is_summary;
+use crate::memory::Frame;
 use crate::{Error, Result};
 
 /// Which columns to read, and how. Any other column is skipped.
@@ -33,6 +34,11 @@ pub(crate) struct Grid {
 impl Grid {
     pub fn read(mut rows: Rows, header: &Header, columns: &Columns) -> Result<Self> {
         const BATCH_CELLS: usize = 1 << 17;
+        if let Some(grid) =
+            rows.frame.as_ref().and_then(|frame| Self::copy(frame, header, columns, rows.ahead().front()?.line))
+        {
+            return Ok(grid);
+        }
         let path = rows.path.clone();
         let labels =
             columns.labels.iter().map(|&column| Annotation { name: header.names[column].clone(), labels: Vec::new() });
@@ -57,6 +63,24 @@ impl Grid {
             batch = next?;
         }
         Ok(Self { summaries, ..grid })
+    }
+
+    /// Takes the numbers of a table in memory as they are, from `first_line` on. If any needs parsing or is refused,
+    /// there is no result, and the table is read as text.
+    fn copy(frame: &Frame, header: &Header, columns: &Columns, first_line: usize) -> Option<Self> {
+        let width = Some(frame.headers().len()).filter(|&width| header.line == 1 && width == header.names.len())?;
+        let name = |row: usize| frame.text(row, columns.labels.first().copied().unwrap_or(header.first));
+        let is_filled = |row: &usize| (0..width).any(|column| !frame.text(*row, column).trim().is_empty());
+        let (summaries, rows): (Vec<usize>, Vec<usize>) = (first_line - FIRST_BODY_LINE..frame.rows())
+            .filter(is_filled)
+            .partition(|&row| is_summary(name(row).trim().as_bytes()));
+        limits::check(rows.len() * columns.numbers.len(), limits::VALUES, "values").ok()?;
+        Some(Self {
+            values: frame.numbers(&rows, &columns.numbers)?,
+            labels: columns.labels.iter().map(|&column| frame.annotation(column, rows.iter().copied())).collect(),
+            lines: rows.iter().map(|row| FIRST_BODY_LINE + row).collect(),
+            summaries: summaries.iter().map(|&row| name(row).into()).collect(),
+        })
     }
 
     fn add(&mut self, batch: &[Row], header: &Header, columns: &Columns, path: &Path) -> Result<()> {

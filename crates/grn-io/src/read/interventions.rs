@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use grn_core::text::{count, examples, shorten};
-use grn_core::{Dataset, Intervention};
+use grn_core::{Intervention, Measurements};
 
-use super::NameIndex;
 use super::sheet::Sheet;
 use super::text::is_missing;
 use super::words::{Role, key, role};
 use crate::{Error, Result};
+use grn_core::names::NameIndex;
 
 const UNTREATED: [&str; 5] = ["wt", "wildtype", "control", "ctrl", "no"];
 
@@ -39,19 +39,20 @@ pub(super) fn from_sheet(sheet: &Sheet, genes: &[String], notices: &mut Vec<Stri
 }
 
 /// For a file of knockouts: each sample is named after its gene or, as in DREAM, sample i is the knockout of gene i.
-pub(super) fn of_screen(data: &Dataset, named: bool, path: &Path) -> Result<Vec<Intervention>> {
-    if !data.interventions.is_empty() {
-        return Ok(data.interventions.clone());
+pub(super) fn of_screen(data: &Measurements, named: bool, path: &Path) -> Result<Vec<Intervention>> {
+    let (samples, known) = (data.design().samples(), data.design().interventions());
+    if !known.is_empty() {
+        return Ok(known.to_vec());
     }
     let remedy = "Name each sample after its gene, or add a `knockout` column that names it";
     let index = NameIndex::new(data.genes());
     let gene = |(sample, name): (usize, &String)| {
         let by_name =
             || index.find(name).or_else(|| name.split(['_', '-', ' ', '.']).find_map(|part| index.find(part)));
-        let gene = if named { by_name() } else { (data.samples.len() == data.genes().len()).then_some(sample) };
+        let gene = if named { by_name() } else { (samples.len() == data.genes().len()).then_some(sample) };
         gene.map(|gene| Intervention { sample, gene }).ok_or_else(|| {
             Error::new(path, format!("it does not say which gene was knocked out in {}. {remedy}", shorten(name)))
         })
     };
-    data.samples.iter().enumerate().map(gene).collect()
+    samples.iter().enumerate().map(gene).collect()
 }

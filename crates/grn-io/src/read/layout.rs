@@ -1,28 +1,14 @@
 //! Decides which way round a table is, and what each column holds. The table's shape is never a clue.
 
+use crate::config::GenesIn;
 use grn_core::text::shorten;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
-use super::Clues;
+use super::clues::Clues;
 use super::header::Header;
-use super::names::{NameIndex, groups};
 use super::text::{Rows, is_missing, is_number};
 use super::words::{Role, is_statistic, key, role};
 use crate::Result;
-
-/// Where a table has its genes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum GenesIn {
-    /// Wherever the corner cell, a time column, the sample sheet or the regulator list shows; else in rows.
-    #[default]
-    Auto,
-    /// One row for each gene.
-    Rows,
-    /// One column for each gene.
-    Columns,
-}
+use grn_core::names::{NameIndex, groups};
 
 /// What the columns of a table hold.
 pub(crate) struct Layout {

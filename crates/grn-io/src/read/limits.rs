@@ -33,7 +33,7 @@ pub(crate) fn check_shape(genes: usize, samples: usize) -> Result<(), String> {
 }
 
 /// Checks the size of a matrix that is about to be made dense.
-pub(crate) fn check_dense(genes: usize, samples: usize) -> Result<(), String> {
+pub fn check_dense(genes: usize, samples: usize) -> Result<(), String> {
     check_shape(genes, samples)?;
     check(genes.saturating_mul(samples), VALUES, "values")
 }

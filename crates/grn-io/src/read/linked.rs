@@ -3,10 +3,10 @@
 use grn_core::Series;
 use grn_core::text::shorten;
 
-use super::NameIndex;
 use super::sheet::Sheet;
 use super::text::is_missing;
 use crate::Result;
+use grn_core::names::NameIndex;
 
 /// The series of a sheet that has been joined to `samples`; none if it is of another kind.
 pub(super) fn series(sheet: &Sheet, samples: &[String]) -> Result<Vec<Series>> {

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use grn_core::text::{count, examples, thousands};
 
 use super::limits;
-use super::names::NameIndex;
 use super::text::Rows;
 use super::words::{Role, key, role};
 use crate::{Error, Result};
+use grn_core::names::NameIndex;
 
 /// Names from a file: one a line, all on one line, or a column of a table.
 pub(crate) struct GeneList {

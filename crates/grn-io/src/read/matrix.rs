@@ -1,15 +1,17 @@
 use std::path::Path;
 
 use grn_core::text::{count, examples, shorten};
-use grn_core::{Dataset, Profiles, Series};
+use grn_core::{Design, Expression, Measurements, Series};
+use serde::Serialize;
 
-use super::design::Design;
-use super::names::repeats;
+use super::clues::Clues;
+use super::courses::{self, Courses};
 use super::sheet::Sheet;
 use super::text::Decimal;
 use super::words::{Role, role};
-use super::{Clues, FileFacts, design, interventions, limits};
+use super::{interventions, limits};
 use crate::{Error, Result};
+use grn_core::names::repeats;
 
 /// One expression file as it was read, whatever its format.
 pub(crate) struct Matrix {
@@ -17,7 +19,7 @@ pub(crate) struct Matrix {
     pub format: String,
     /// Which way round the file is, and how that was decided.
     pub orientation: String,
-    pub expression: Profiles,
+    pub expression: Expression,
     /// The line of each gene, where the file has lines.
     pub gene_lines: Vec<usize>,
     /// The names of the samples, if the file gives any.
@@ -27,9 +29,23 @@ pub(crate) struct Matrix {
     /// Whether samples are rows of a table, in which series may follow each other.
     pub stacked: bool,
     pub notices: Vec<String>,
-    /// If genes were left out on reading: the facts of the whole file, and each sample's total.
-    pub as_read: Option<FileFacts>,
-    pub totals: Option<Vec<f64>>,
+}
+
+/// An expression file as it was read, before any filter or transform.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct FileFacts {
+    /// The format, in words.
+    pub format: String,
+    /// Which way round it is, and how that was decided.
+    pub orientation: String,
+    /// The number of genes, repeated ones included.
+    pub genes: usize,
+    /// The number of missing values.
+    pub missing: usize,
+    /// The first gene.
+    pub first_gene: String,
+    /// Its value in the first sample.
+    pub first_value: Option<f64>,
 }
 
 impl Matrix {
@@ -37,21 +53,19 @@ impl Matrix {
         Self {
             format: format.into(),
             orientation: "genes in rows, by the format".into(),
-            expression: Profiles::default(),
+            expression: Expression::default(),
             gene_lines: Vec::new(),
             samples: None,
             sheet: Sheet::empty(path, Decimal::Auto),
             stacked: false,
             notices: Vec::new(),
-            as_read: None,
-            totals: None,
         }
     }
 
     /// Joins the values with the design, from the user's sheet or else from the file itself.
-    pub fn into_dataset(self, clues: &Clues, notices: &mut Vec<String>) -> Result<Dataset> {
+    pub fn into_measurements(self, clues: &Clues, notices: &mut Vec<String>) -> Result<Measurements> {
         let (path, size) = (&self.sheet.path, self.expression.samples());
-        limits::check_shape(self.expression.len(), size).map_err(|problem| Error::new(path, problem))?;
+        limits::check_shape(self.expression.names().len(), size).map_err(|problem| Error::new(path, problem))?;
         notices.extend(self.notices);
         let given = match (clues.sheet, &self.samples) {
             (Some(sheet), Some(samples)) => Some(sheet.join(samples, notices)?),
@@ -65,8 +79,8 @@ impl Matrix {
             (None, _) => None,
         };
         let design =
-            |sheet: &Sheet, stacked: bool| Design::of(sheet, self.samples.as_deref(), stacked, clues.config.bins);
-        let Design { series, cohorts, time_unit } =
+            |sheet: &Sheet, stacked: bool| Courses::of(sheet, self.samples.as_deref(), stacked, clues.config.bins);
+        let Courses { series, cohorts, time_unit } =
             match given.as_ref().map(|sheet| design(sheet, false)).transpose()?.filter(|given| !given.is_empty()) {
                 Some(given) => given,
                 None if !self.sheet.is_incidental => design(&self.sheet, self.stacked)?,
@@ -75,7 +89,7 @@ impl Matrix {
                         "took the samples as steady states, since the file's own times are unclear: {}",
                         error.problem
                     ));
-                    Design::default()
+                    Courses::default()
                 }),
             };
         let interventions = given
@@ -87,7 +101,7 @@ impl Matrix {
             clues.config.inputs.iter().any(|name| self.sheet.named(name).is_none() || sheet.named(name).is_some())
         };
         let inputs =
-            design::inputs(given.as_ref().filter(has_inputs).unwrap_or(&self.sheet), &clues.config.inputs, size)?;
+            courses::inputs(given.as_ref().filter(has_inputs).unwrap_or(&self.sheet), &clues.config.inputs, size)?;
 
         let samples = self.samples.unwrap_or_else(|| made_up_names(&series, size));
         let twice: Vec<&String> = repeats(&samples).iter().map(|positions| &samples[positions[0]]).collect();
@@ -101,18 +115,30 @@ impl Matrix {
         let columns = given.into_iter().flat_map(|sheet| sheet.columns).chain(self.sheet.columns);
         let annotations =
             columns.filter(|column| role(&column.name) != Some(Role::Sample) && column.labels != samples).collect();
-        Ok(Dataset {
-            expression: self.expression,
-            samples,
-            series,
-            cohorts,
-            time_unit,
-            totals: self.totals,
-            annotations,
-            inputs,
-            interventions,
-            ..Dataset::default()
-        })
+        let measurements = || {
+            let design = Design::steady(samples)
+                .with_series(series)?
+                .with_cohorts(cohorts)?
+                .with_time_unit(time_unit)?
+                .with_inputs(inputs)?
+                .with_interventions(interventions)?
+                .with_annotations(annotations)?;
+            Measurements::new(self.expression, design)
+        };
+        measurements().map_err(|cause| Error::new(path, cause))
+    }
+
+    /// The file before repeated genes are merged.
+    pub fn facts(&self) -> FileFacts {
+        let (expression, first_gene) = (&self.expression, self.expression.names().first());
+        FileFacts {
+            format: self.format.clone(),
+            orientation: self.orientation.clone(),
+            genes: expression.names().len(),
+            missing: expression.missing(),
+            first_gene: first_gene.cloned().unwrap_or_default(),
+            first_value: first_gene.and_then(|_| expression.row(0).first().copied()).filter(|value| !value.is_nan()),
+        }
     }
 }
 

@@ -2,11 +2,12 @@
 
 use std::collections::HashSet;
 
+use grn_core::names::NameIndex;
 use grn_core::score::Gold;
 use grn_core::text::{count, examples};
-use grn_core::{Dataset, Edge, Edges, Prior};
+use grn_core::{Dataset, Edge, Edges, Prior, Priors, Sign};
 
-use super::{NameIndex, Pairs};
+use super::Pairs;
 use crate::{Error, Result};
 
 impl Pairs {
@@ -50,14 +51,16 @@ impl Pairs {
         Ok(gold)
     }
 
-    /// The pairs as prior probabilities.
-    pub fn priors(self, data: &Dataset, notices: &mut Vec<String>) -> Result<Vec<Prior>> {
+    /// The pairs as signed prior probabilities. The first `genes` of `names` are genes, and the others only regulate.
+    pub fn priors(self, names: &[String], genes: usize, notices: &mut Vec<String>) -> Result<Priors> {
+        /// The probability of an edge that is listed without one.
         const LIKELY: f64 = 0.5;
-        let names = [data.genes(), data.extra_regulators.names()].concat();
-        let index = NameIndex::new(&names);
+        let index = NameIndex::new(names);
         let rows: Vec<Option<usize>> = self.genes.iter().map(|name| index.find(name)).collect();
         // A known network, as Inferelator takes it: 0 there means unknown, and -1 is an inhibition.
         let is_network = self.rows.iter().all(|row| row.value == 0.0 || row.value.abs() == 1.0);
+        // Only beside a -1 does a 1 mean an activation.
+        let is_signed = is_network && self.rows.iter().any(|row| row.value < 0.0);
         let (mut priors, mut seen, mut unknown) = (Vec::new(), HashSet::new(), 0);
         for row in self.rows.iter().filter(|row| !is_network || row.value != 0.0) {
             let probability = if is_network { LIKELY } else { row.value };
@@ -68,15 +71,21 @@ impl Pairs {
                     format!("{probability} is not a probability. Give a value from 0 to 1"),
                 ));
             }
-            match (rows[row.regulator], rows[row.target].filter(|&target| target < data.genes().len())) {
+            match (rows[row.regulator], rows[row.target].filter(|&target| target < genes)) {
                 (Some(regulator), Some(target)) => {
-                    priors.extend(seen.insert((regulator, target)).then_some(Prior { regulator, target, probability }))
+                    let sign = if is_signed && row.sign == Sign::Unknown { Sign::of(row.value) } else { row.sign };
+                    priors.extend(seen.insert((regulator, target)).then_some(Prior {
+                        regulator,
+                        target,
+                        probability,
+                        sign,
+                    }));
                 }
                 _ => unknown += 1,
             }
         }
         if priors.is_empty() {
-            return Err(super::list::no_match(&self.path, "prior edge", &self.genes, &names));
+            return Err(super::list::no_match(&self.path, "prior edge", &self.genes, names));
         }
         notices.extend(self.notices);
         if is_network {
@@ -88,13 +97,13 @@ impl Pairs {
         if unknown > 0 {
             notices.push(format!("left out {} whose genes are not in the data", count(unknown, "prior edge")));
         }
-        Ok(priors)
+        Priors::new(priors).map_err(|cause| Error::new(&self.path, cause))
     }
 
     /// The pairs as edges of `data`. Those from a gene that is no regulator are dropped, and so are repeats.
     pub fn edges(mut self, data: &Dataset) -> Result<Edges> {
         self.rank();
-        let names = [data.genes(), data.extra_regulators.names()].concat();
+        let names = data.names();
         let (index, regulators) = (NameIndex::new(&names), data.all_regulators());
         let rows: Vec<Option<usize>> = self.genes.iter().map(|name| index.find(name)).collect();
         let mut seen = HashSet::new();

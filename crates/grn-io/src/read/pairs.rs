@@ -3,14 +3,18 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use grn_core::Sign;
+use grn_core::stats::range;
 use grn_core::text::shorten;
+use grn_core::{Edges, Sign};
 
+use super::formats::rows;
 use super::grid::{Columns, Grid};
 use super::header::{Header, title_rows};
 use super::text::{Decimal, Row, Rows, is_missing, is_number};
 use super::words::key;
 use crate::Result;
+use crate::memory::Source;
+use crate::write::as_written;
 
 const REGULATOR: &[&str] = &[
     "regulator",
@@ -77,15 +81,8 @@ struct Places {
 
 impl Pairs {
     /// Reads a list (`regulator target`, and perhaps a value) or a matrix.
-    pub fn read(path: &Path) -> Result<Self> {
-        Self::read_first(path, usize::MAX)
-    }
-
-    /// The same, but no more than `limit` rows of a list.
-    pub fn read_first(path: &Path, limit: usize) -> Result<Self> {
-        let rows = super::rows(path)?;
-        let mut pairs =
-            Self { path: path.into(), genes: Vec::new(), rows: Vec::new(), less_is_better: false, notices: Vec::new() };
+    pub fn read(source: &Source) -> Result<Self> {
+        let (rows, mut pairs) = (rows(source)?, Self::empty(source.path()));
         let is_matrix_row = |row: &Row| {
             let mut cells = row.filled().map(|column| row.cell(column));
             let name = cells.next().unwrap_or_default();
@@ -97,17 +94,36 @@ impl Pairs {
         if matrix_rows > 0 && 2 * matrix_rows + 1 >= rows.ahead().len() {
             pairs.add_matrix(rows)?
         } else {
-            pairs.add_list(rows, limit)?
+            pairs.add_list(rows)?
         }
         Ok(pairs)
     }
 
-    fn add_list(&mut self, mut rows: Rows, limit: usize) -> Result<()> {
+    /// The pairs that `edges.tsv` has, or would have, for these edges among `names`.
+    pub fn of_edges(path: &Path, names: &[String], edges: &Edges) -> Self {
+        let (mut pairs, mut places) = (Self::empty(path), vec![None; names.len()]);
+        for (edge, line) in edges.ranked.iter().zip(2..) {
+            let [regulator, target] = [edge.regulator, edge.target].map(|gene| {
+                *places[gene].get_or_insert_with(|| {
+                    pairs.genes.push(names[gene].clone());
+                    pairs.genes.len() - 1
+                })
+            });
+            pairs.rows.push(PairRow { regulator, target, value: as_written(edge.score), sign: edge.sign, line });
+        }
+        pairs
+    }
+
+    fn empty(path: &Path) -> Self {
+        Self { path: path.into(), genes: Vec::new(), rows: Vec::new(), less_is_better: false, notices: Vec::new() }
+    }
+
+    fn add_list(&mut self, mut rows: Rows) -> Result<()> {
         rows.discard(title_rows(&rows));
         let places = self.take_places(&mut rows)?;
         let decimal = Decimal::Auto.detect(rows.ahead().iter().filter_map(|row| Some(row.cell(places.value?))));
         let mut index: HashMap<Vec<u8>, usize> = HashMap::new();
-        for row in rows.take(limit) {
+        for row in rows {
             let row = row?;
             if row.is_comment() {
                 continue;
@@ -127,7 +143,8 @@ impl Pairs {
                     refuse(format!("`{}` {problem}", shorten(&String::from_utf8_lossy(row.cell(column)))))
                 })
             })?;
-            let sign = places.sign.map_or(Sign::Unknown, |column| sign(row.cell(column)));
+            // A value such as `+` or `repression` is a sign too.
+            let sign = places.sign.or(places.value).map_or(Sign::Unknown, |column| sign(row.cell(column)));
             self.rows.push(PairRow { regulator, target, value, sign, line: row.line });
         }
         Ok(())
@@ -212,8 +229,7 @@ impl Pairs {
     /// Ties keep the order of the file.
     pub fn rank(&mut self) {
         let is_ranked = self.rows.is_sorted_by(|a, b| a.value >= b.value);
-        let (highest, lowest) =
-            self.rows.iter().fold((0.0f64, 0.0f64), |range, row| (range.0.max(row.value), range.1.min(row.value)));
+        let (lowest, highest) = range(self.rows.iter().map(|row| row.value).chain([0.0])).unwrap_or_default();
         for row in &mut self.rows {
             if self.less_is_better {
                 row.value = highest - row.value;

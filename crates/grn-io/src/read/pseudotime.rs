@@ -4,10 +4,10 @@ use grn_core::Cohort;
 use grn_core::stats::median;
 use grn_core::text::shorten;
 
-use super::names::groups;
 use super::sheet::Sheet;
 use super::words::key;
 use crate::Result;
+use grn_core::names::groups;
 
 /// One cohort for each pseudotime column, or for each value of a `branch` or `lineage` column beside the only one.
 /// Bins have equal numbers of cells, by default about as many as there are bins.

@@ -5,10 +5,10 @@ use grn_core::text::{count, examples, nearest, shorten};
 
 use super::header::Header;
 use super::limits;
-use super::names::{NameIndex, repeats};
 use super::text::{Decimal, Rows};
 use super::words::{Role, key, role};
 use crate::{Error, Result};
+use grn_core::names::{NameIndex, repeats};
 
 /// What is known about samples, as text: a sample sheet, or the columns of a table that are not genes.
 #[derive(Clone, Debug, Default)]

@@ -15,7 +15,7 @@ pub fn dataset_files(folder: &mut Folder, data: &Dataset) -> Result<()> {
     let mut by_sample = design(data);
     folder.write("expression.tsv", |out| {
         if by_sample.columns.is_empty() {
-            return tsv::matrix(out, &data.expression, data.samples.iter());
+            return tsv::matrix(out, &data.expression, data.samples().iter());
         }
         by_sample.columns.extend(
             data.genes()
@@ -25,15 +25,15 @@ pub fn dataset_files(folder: &mut Folder, data: &Dataset) -> Result<()> {
         );
         tsv::table(out, &by_sample)
     })?;
-    if !data.pathways.is_empty() {
+    if !data.pathways().is_empty() {
         let sets: Vec<_> = data
-            .pathways
+            .pathways()
             .iter()
             .map(|set| (set.name.as_str(), set.description.as_str(), set.members.as_slice()))
             .collect();
         folder.write("pathways.gmt", |out| tsv::gene_sets(out, &sets, data))?;
     }
-    data.regulators.as_ref().map_or(Ok(()), |_| folder.write("regulators.txt", |out| regulators(out, data)))
+    data.listed_regulators().map_or(Ok(()), |_| folder.write("regulators.txt", |out| regulators(out, data)))
 }
 
 /// Writes `expression.tsv` with genes in rows, `samples.tsv` and `regulators.txt`, for an external program.
@@ -43,7 +43,7 @@ pub fn plain_inputs(folder: &Path, data: &Dataset) -> io::Result<()> {
         content(&mut out).and_then(|()| out.flush())
     };
     // The names in a resample repeat.
-    let samples: Vec<String> = (1..=data.samples.len()).map(|number| format!("sample{number}")).collect();
+    let samples: Vec<String> = (1..=data.samples().len()).map(|number| format!("sample{number}")).collect();
     let mut sheet = Table::new("samples").text("sample", &samples);
     sheet.columns.extend(design(data).columns);
     write("expression.tsv", &|out| tsv::matrix(out, &data.genes_and_extra(), samples.iter()))?;
@@ -53,28 +53,28 @@ pub fn plain_inputs(folder: &Path, data: &Dataset) -> io::Result<()> {
 
 /// Those of the columns `replicate`, `time`, `knockout` and the inputs that the data need. Series go by number.
 fn design(data: &Dataset) -> Table {
-    let (mut points, mut knockouts) = (vec![None; data.samples.len()], vec![Vec::new(); data.samples.len()]);
-    for (series, number) in data.series.iter().zip(1..) {
+    let (mut points, mut knockouts) = (vec![None; data.samples().len()], vec![Vec::new(); data.samples().len()]);
+    for (series, number) in data.series().iter().zip(1..) {
         series
             .samples
             .iter()
             .zip(&series.times)
             .for_each(|(&sample, &time)| points[sample] = Some((f64::from(number), time)));
     }
-    data.interventions.iter().for_each(|hit| knockouts[hit.sample].push(data.genes()[hit.gene].as_str()));
+    data.design().interventions().iter().for_each(|hit| knockouts[hit.sample].push(data.genes()[hit.gene].as_str()));
     let mut table = Table::new("design");
-    if !data.series.is_empty() || !data.interventions.is_empty() {
+    if !data.series().is_empty() || !data.design().interventions().is_empty() {
         table = table
             .numbers("replicate", points.iter().map(|point| point.map(|point| point.0)))
             .numbers("time", points.iter().map(|point| point.map(|point| point.1)));
     }
-    if !data.interventions.is_empty() {
+    if !data.design().interventions().is_empty() {
         table = table.text("knockout", knockouts.iter().map(|genes| genes.join(",")));
     }
-    data.inputs
+    data.inputs()
         .names()
         .iter()
-        .zip(data.inputs.rows())
+        .zip(data.inputs().rows())
         .fold(table, |table, (name, values)| table.numbers(name, values.iter().copied()))
 }
 

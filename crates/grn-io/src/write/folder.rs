@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::model::FORMAT_VERSION;
+use crate::saved::FORMAT_VERSION;
 use crate::{Error, Result, checksum};
 
 /// An output folder. Files are staged out of sight, and [`commit`](Self::commit) swaps them for the earlier results.

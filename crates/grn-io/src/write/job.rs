@@ -1,19 +1,18 @@
-use std::io::Write;
+use std::borrow::Cow;
+use std::io::{self, Write};
 
 use grn_core::prepare::Preparation;
-use grn_core::{Dataset, Fit, Pathway, Predictor, Table, Trajectories};
+use grn_core::{About, Dataset, Fit, Module, PathwayClass, Table, Trajectories};
 
-use super::{Folder, tsv};
+use super::{Folder, modules, tsv};
 use crate::Result;
-use crate::model::{FORMAT_VERSION, MODEL_FILE, Saved};
-use crate::report::{REPORT_FILE, Report};
-use crate::saved::About;
+use crate::saved::job::{write_fit, write_values};
+use crate::saved::model::Saved;
+use crate::saved::{EDGES_FILE, FIT_FILE, FORMAT_VERSION, MODEL_FILE, VALUES_FILE};
 
 /// One learner's result on one data set.
 #[derive(Clone, Copy)]
 pub struct JobResult<'a> {
-    /// What was read and fitted.
-    pub about: &'a About,
     /// How the data were prepared.
     pub preparation: &'a Preparation,
     /// The prepared data.
@@ -22,65 +21,53 @@ pub struct JobResult<'a> {
     pub fit: &'a Fit,
 }
 
-impl JobResult<'_> {
-    /// The files that every job writes.
-    pub const FILES: &'static [&'static str] = &["edges.tsv", MODEL_FILE, REPORT_FILE];
-
-    /// Stages the job's files.
-    pub fn write(&self, folder: &mut Folder) -> Result<()> {
+impl<'a> JobResult<'a> {
+    /// Stages the job's files, all but the report.
+    pub fn write(&self, about: &About, folder: &mut Folder) -> Result<()> {
         let Self { data, fit, .. } = *self;
-        folder.write("edges.tsv", |out| tsv::edges(out, &fit.edges, data))?;
-        folder.write(MODEL_FILE, |out| self.write_model(out))?;
-        let typed = fit.trajectories.as_ref().map(|hidden| trajectories(hidden, data));
-        for table in typed.iter().chain(&fit.tables) {
-            folder.write_table(table)?;
-        }
+        folder.write(EDGES_FILE, |out| tsv::edges(out, &fit.edges, data))?;
+        folder.write(MODEL_FILE, |out| self.write_model(&about.kind, out))?;
+        self.tables().iter().try_for_each(|table| folder.write_table(table))?;
         for (name, text) in &fit.texts {
             folder.write(name, |out| out.write_all(text.as_bytes()))?;
         }
-        if let Some(mut modules) = fit.modules.clone() {
-            for split in modules.iter_mut().flat_map(|module| &mut module.nodes).filter_map(|node| node.split.as_mut())
-            {
-                *split = split.with_thresholds(data, |threshold| self.about.transform.restore(threshold));
-            }
-            super::modules::write(folder, &modules, data)?;
+        if let Some(modules) = self.modules_in_input_units() {
+            modules::write_texts(folder, &modules, data)?;
         }
-        crate::saved::write(folder, self.about, data, fit)?;
-        write_report(folder, self.about, data, fit, fit.predictor.as_deref(), &data.pathways)
+        folder.write(FIT_FILE, |out| write_fit(out, about, data, fit))?;
+        folder.write(VALUES_FILE, |out| write_values(out, data))
     }
 
-    fn write_model(&self, out: &mut dyn Write) -> std::io::Result<()> {
+    /// The tables that it writes beside the edges.
+    pub fn tables(&self) -> Vec<Cow<'a, Table>> {
+        let Self { data, fit, .. } = *self;
+        let hidden = fit.trajectories.as_ref().map(|hidden| trajectories(hidden, data));
+        let classes = (!fit.pathway_classes.is_empty()).then(|| PathwayClass::table(&fit.pathway_classes));
+        let of_modules = self.modules_in_input_units().into_iter().flat_map(|modules| modules::tables(&modules, data));
+        let typed = hidden.into_iter().chain(classes).chain(of_modules);
+        fit.tables.iter().map(Cow::Borrowed).chain(typed.map(Cow::Owned)).collect()
+    }
+
+    fn modules_in_input_units(&self) -> Option<Vec<Module>> {
+        let mut modules = self.fit.modules.clone()?;
+        for split in modules.iter_mut().flat_map(|module| &mut module.nodes).filter_map(|node| node.split.as_mut()) {
+            *split = split.with_thresholds(self.data, |threshold| self.preparation.transform.restore(threshold));
+        }
+        Some(modules)
+    }
+
+    fn write_model(&self, kind: &str, out: &mut dyn Write) -> io::Result<()> {
         let model = self.fit.predictor.as_ref().map(|predictor| predictor.save()).transpose()?;
-        let saved = Saved {
-            format_version: FORMAT_VERSION,
-            kind: self.about.kind.clone(),
-            preparation: self.preparation.clone(),
-            model,
-        };
+        let saved =
+            Saved { format_version: FORMAT_VERSION, kind: kind.into(), preparation: self.preparation.clone(), model };
         Ok(serde_json::to_writer(out, &saved)?)
     }
 }
 
-/// Stages the report, and the enrichment of any modules in `sets`.
-pub fn write_report(
-    folder: &mut Folder,
-    about: &About,
-    data: &Dataset,
-    fit: &Fit,
-    predictor: Option<&dyn Predictor>,
-    sets: &[Pathway],
-) -> Result<()> {
-    let modules = fit.modules.as_ref().filter(|_| !sets.is_empty());
-    let enrichment = modules.map(|modules| grn_core::enrichment::enrichment(modules, sets, data.genes().len()));
-    enrichment.iter().try_for_each(|table| folder.write_table(table))?;
-    let report = Report { about, data, fit, predictor, enrichment: enrichment.as_ref() };
-    folder.write(REPORT_FILE, |out| out.write_all(report.html().as_bytes()))
-}
-
 /// One row for each hidden quantity and time point.
 fn trajectories(hidden: &Trajectories, data: &Dataset) -> Table {
-    let mut series: Vec<_> = data.series.iter().collect();
-    series.sort_by(|a, b| natord::compare(&a.name, &b.name));
+    let mut series: Vec<_> = data.series().iter().collect();
+    series.sort_by(|a, b| alphanumeric_sort::compare_str(&a.name, &b.name));
     let points = series.iter().flat_map(|series| {
         series.samples.iter().zip(&series.times).map(|(&sample, &time)| (&series.name, time, sample))
     });

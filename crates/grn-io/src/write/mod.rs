@@ -4,10 +4,12 @@ mod dataset;
 mod folder;
 mod job;
 mod modules;
-pub(crate) mod tsv;
+mod tsv;
+
+pub mod export;
 
 pub use dataset::{dataset_files, plain_inputs};
 pub use folder::Folder;
-pub use job::{JobResult, write_report};
+pub use job::JobResult;
 pub use modules::tables as module_tables;
-pub use tsv::{matrix, table};
+pub use tsv::{as_written, matrix};

@@ -8,10 +8,8 @@ use grn_core::{Dataset, Module, Table};
 use super::{Folder, tsv};
 use crate::Result;
 
-pub(super) fn write(folder: &mut Folder, modules: &[Module], data: &Dataset) -> Result<()> {
-    for table in tables(modules, data) {
-        folder.write_table(&table)?;
-    }
+/// Stages `modules.gmt` and `rules.txt`.
+pub(super) fn write_texts(folder: &mut Folder, modules: &[Module], data: &Dataset) -> Result<()> {
     let sets: Vec<_> = modules.iter().map(|module| (module.name.as_str(), "module", module.genes.as_slice())).collect();
     folder.write("modules.gmt", |out| tsv::gene_sets(out, &sets, data))?;
     folder.write("rules.txt", |out| {
@@ -42,7 +40,7 @@ pub fn tables(modules: &[Module], data: &Dataset) -> [Table; 4] {
         Table::new("splits")
             .text("module", conditions().map(|row| &row.0.name))
             .numbers("node", conditions().map(|row| row.1.number as f64))
-            .text("pathway", conditions().map(|row| row.2.pathway.map_or("", |pathway| &data.pathways[pathway].name)))
+            .text("pathway", conditions().map(|row| row.2.pathway.map_or("", |pathway| &data.pathways()[pathway].name)))
             .text("regulator", conditions().map(|row| data.regulator_name(row.3.regulator)))
             .text("op", conditions().map(|row| row.3.op()))
             .numbers("threshold", conditions().map(|row| row.3.threshold))
@@ -56,7 +54,7 @@ pub fn tables(modules: &[Module], data: &Dataset) -> [Table; 4] {
         Table::new("sample_leaves")
             .text("module", placed().map(|row| &row.0.name))
             .numbers("node", placed().map(|row| row.1.number as f64))
-            .text("sample", placed().map(|row| &data.samples[row.2])),
+            .text("sample", placed().map(|row| &data.samples()[row.2])),
     ]
 }
 

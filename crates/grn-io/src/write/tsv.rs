@@ -43,6 +43,16 @@ pub fn edges(out: &mut dyn Write, edges: &Edges, data: &Dataset) -> io::Result<(
     })
 }
 
+/// A number of the edge table, as it comes back from the file.
+pub fn as_written(value: f64) -> f64 {
+    shortened(value).map_or(value, |short| fast_float2::parse(zmij::Buffer::new().format(short)).unwrap_or(value))
+}
+
+/// The value in single precision, unless it is too small or too large for that.
+fn shortened(value: f64) -> Option<f32> {
+    Some(value as f32).filter(|short| short.is_normal())
+}
+
 /// Writes a GMT from names, descriptions and members.
 pub(super) fn gene_sets(out: &mut dyn Write, sets: &[(&str, &str, &[usize])], data: &Dataset) -> io::Result<()> {
     write_rows(out, [], sets.len(), |line, row| {
@@ -103,10 +113,9 @@ impl Lines {
     }
 
     fn short_number(&mut self, value: f64) {
-        if (value as f32).is_normal() {
-            self.digits(zmij::Buffer::new().format(value as f32))
-        } else {
-            self.number(value)
+        match shortened(value) {
+            Some(short) => self.digits(zmij::Buffer::new().format(short)),
+            None => self.number(value),
         }
     }
 

@@ -1,15 +1,11 @@
 //! The empirical Bayes cousin of the model, after Rau, Jaffrezic, Foulley and Doerge (2010).
 
-use grn_core::{FitError, Learner, LearnerConfig, Predictor, SettingError};
+use grn_core::{Learner, LearnerConfig, Predictor, SettingError};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::posterior::{Point, Posterior};
-use super::states::States;
-use super::{Config, Variant};
-
-/// Stands for none, while every factorisation stays defined.
-const NO_VARIANCE: f64 = 1e-9;
+use super::Config;
+use super::learner::Variant;
 
 /// ebdbNet's method: `beal`'s model with point estimates of the states, and Z scores of the direct effects alone.
 ///
@@ -32,10 +28,4 @@ impl LearnerConfig for EbdbnConfig {
     fn load(json: &str) -> Result<Box<dyn Predictor>, String> {
         Config::load(json)
     }
-}
-
-/// The posterior of the parameters if the states were known to be at their means.
-pub(super) fn given_states<'a>(posterior: &Posterior<'a>) -> Result<Posterior<'a>, FitError> {
-    let states = States::independent(posterior.steps, posterior.point.states.means.clone(), NO_VARIANCE);
-    Posterior::new(posterior.steps, Point { states, ..posterior.point.clone() })
 }

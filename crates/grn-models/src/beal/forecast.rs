@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::posterior::Posterior;
 use super::steps::Variables;
 use super::weights::Weights;
-use crate::stored;
+use crate::shared::stored;
 
 /// The fitted parameters, in standard units.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -41,7 +41,7 @@ impl Predictor for Forecaster {
     fn predict(&self, data: &Dataset) -> Result<Prediction, FitError> {
         self.check(data)?;
         let by_series: Vec<_> =
-            data.series.par_iter().map(|series| self.follow(data, series)).collect::<Result<_, _>>()?;
+            data.series().par_iter().map(|series| self.follow(data, series)).collect::<Result<_, _>>()?;
         let forecasts: Vec<Forecast> = by_series.into_iter().flatten().collect();
         let scales = &self.variables.genes;
         let mean = Profiles::from_fn(data.genes().to_vec(), forecasts.len(), |gene, at| {
@@ -123,7 +123,7 @@ impl Forecaster {
             || self.noise_variances.len() != genes.len()
         {
             "the sizes of its matrices do not match"
-        } else if genes.len() != data.expression.len() || known.len() != data.inputs.len() {
+        } else if genes.len() != data.expression.len() || known.len() != data.inputs().len() {
             "its matrices do not match its genes and inputs"
         } else if regulators.iter().any(|&gene| gene >= genes.len()) {
             "a regulator is not among its genes"

@@ -19,7 +19,7 @@ pub fn tables(posterior: &Posterior<'_>, data: &Dataset) -> Vec<Table> {
     let (states, columns) = (numbered("state", k), k..k + variables.inputs());
     let regulators = variables.regulators.iter().map(|&gene| data.genes()[gene].clone());
     let inputs: Vec<String> =
-        regulators.chain(data.inputs.names().iter().cloned()).chain(["(constant)".into()]).collect();
+        regulators.chain(data.inputs().names().iter().cloned()).chain(["(constant)".into()]).collect();
     let named = |name: &str, header: &str, rows: &[String]| Table::new(name).text(header, rows);
 
     let mut tables = Vec::new();
@@ -46,7 +46,7 @@ pub fn tables(posterior: &Posterior<'_>, data: &Dataset) -> Vec<Table> {
 /// The hidden states in each sample of a series, if there are any.
 pub fn trajectories(posterior: &Posterior<'_>, data: &Dataset) -> Result<Option<Trajectories>, FitError> {
     let profiles = |values: &Mat<f64>, transform: fn(f64) -> f64| {
-        let mut profiles = Profiles::from_fn(numbered("state", values.nrows()), data.samples.len(), |_, _| f64::NAN);
+        let mut profiles = Profiles::from_fn(numbered("state", values.nrows()), data.samples().len(), |_, _| f64::NAN);
         for (column, &sample) in posterior.steps.samples.iter().enumerate() {
             (0..values.nrows()).for_each(|state| profiles.row_mut(state)[sample] = transform(values[(state, column)]));
         }

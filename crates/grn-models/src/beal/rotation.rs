@@ -2,7 +2,8 @@
 
 use faer::{Mat, concat};
 use grn_core::FitError;
-use grn_core::linalg::{Cholesky, leading_eigenvectors, product, sandwich, scale_rows, select_columns};
+use grn_core::linalg::{Cholesky, product, sandwich, scale_rows, select_columns};
+use grn_core::spectrum::symmetric_eigen;
 
 use super::posterior::{Point, Posterior};
 
@@ -24,7 +25,7 @@ pub fn rotated(now: &Posterior<'_>) -> Result<Point, FitError> {
     let doubt = now.emission.covariance_with_states(k).get(..k, ..) * steps.genes() as f64;
     let energy = product(loadings.transpose(), scale_rows(loadings.as_ref(), &now.noise_precisions).as_ref()) + doubt;
     let energy = sandwich(noise.root.transpose(), energy.as_ref());
-    let axes = leading_eigenvectors(energy.as_ref(), k)?;
+    let (_, axes) = symmetric_eigen(energy.as_ref())?;
     // An eigenvector's sign is arbitrary; this one keeps each new state on the side of the old one nearest to it.
     let side = |axis: usize| {
         axes.col(axis).iter().copied().max_by(|a, b| a.abs().total_cmp(&b.abs())).map_or(1.0, f64::signum)

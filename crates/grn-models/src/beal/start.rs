@@ -1,7 +1,8 @@
 //! Starting points. None depends on the order of the genes.
 
 use faer::Mat;
-use grn_core::linalg::{leading_eigenvectors, product, row_dots, scale_rows};
+use grn_core::linalg::{product, row_dots, scale_rows};
+use grn_core::spectrum::Spectrum;
 use grn_core::{FitError, Stream};
 use rand::RngExt;
 use rand_distr::StandardNormal;
@@ -11,6 +12,11 @@ use super::posterior::{Point, Posterior};
 use super::relevance::Relevance;
 use super::states::States;
 use super::steps::Steps;
+
+/// States start out nearly certain, so that the first regressions can use them.
+const FIRST_VARIANCE: f64 = 0.05;
+/// At first, all inputs together may explain as much as the noise in a gene, and this many times less in a state.
+const FEEDBACK_CAUTION: f64 = 10.0;
 
 /// Restart 0 gives the states the principal components of the genes. Restart 1 lets the regulators explain what they
 /// can first. Later ones take the components of a random weighting of the steps.
@@ -40,16 +46,10 @@ pub fn start<'a>(
     at(steps, scale_rows(scores.as_ref(), &factors))
 }
 
-/// The leading principal axes of a steps x genes matrix, from the smaller of its two Gram matrices.
+/// The leading principal axes of a steps x genes matrix. Those beyond its rank are zero.
 fn loadings(values: &Mat<f64>, count: usize) -> Result<Mat<f64>, FitError> {
-    if count == 0 {
-        Ok(Mat::zeros(values.ncols(), 0))
-    } else if values.ncols() <= values.nrows() {
-        leading_eigenvectors(product(values.transpose(), values.as_ref()).as_ref(), count)
-    } else {
-        let scores = leading_eigenvectors(product(values.as_ref(), values.transpose()).as_ref(), count)?;
-        Ok(product(values.transpose(), scores.as_ref()))
-    }
+    let axes = if count == 0 { Mat::new() } else { Spectrum::of(values.as_ref())?.axes };
+    Ok(Mat::from_fn(values.ncols(), count, |gene, axis| if axis < axes.ncols() { axes[(gene, axis)] } else { 0.0 }))
 }
 
 /// The posterior for states that end each step at `scores`.
@@ -59,11 +59,10 @@ fn at(steps: &Steps, scores: Mat<f64>) -> Result<Posterior<'_>, FitError> {
     for (step, &column) in steps.later.iter().enumerate() {
         means.col_mut(column).copy_from(scores.col(step));
     }
-    // All inputs together may explain as much as the noise in a gene, and a tenth of it in a state.
     let point = Point {
-        states: States::independent(steps, means, 0.05),
+        states: States::independent(steps, means, FIRST_VARIANCE),
         missing: Missing::initial(steps),
-        dynamics: Relevance::new(hidden, regulators, inputs, 1.0, 10.0 * inputs as f64),
+        dynamics: Relevance::new(hidden, regulators, inputs, 1.0, FEEDBACK_CAUTION * inputs as f64),
         emission: Relevance::new(hidden, regulators, inputs, 1.0, inputs as f64),
     };
     Posterior::new(steps, point)

@@ -24,7 +24,7 @@ impl Variables {
 
     /// The inputs that follow the regulators, in one sample.
     pub fn known_in(&self, data: &Dataset, sample: usize) -> impl Iterator<Item = f64> {
-        self.known.iter().zip(data.inputs.rows()).map(move |(scale, row)| scale.standardise(row[sample])).chain([1.0])
+        self.known.iter().zip(data.inputs().rows()).map(move |(scale, row)| scale.standardise(row[sample])).chain([1.0])
     }
 }
 
@@ -80,7 +80,7 @@ pub struct Products {
 impl Steps {
     pub fn new(data: &Dataset) -> Self {
         let mut by_length: BTreeMap<usize, Vec<&Series>> = BTreeMap::new();
-        for series in data.series.iter().filter(|series| series.samples.len() > 1) {
+        for series in data.series().iter().filter(|series| series.samples.len() > 1) {
             by_length.entry(series.samples.len()).or_default().push(series);
         }
         let (mut batches, mut samples, mut earlier, mut later) = (vec![], vec![], vec![], vec![]);
@@ -95,7 +95,7 @@ impl Steps {
         let drivers: Vec<usize> = earlier.iter().map(|&column| samples[column]).collect();
         let variables = Variables {
             genes: data.expression.rows().map(|row| scale(row, &samples)).collect(),
-            known: data.inputs.rows().map(|row| scale(row, &drivers)).collect(),
+            known: data.inputs().rows().map(|row| scale(row, &drivers)).collect(),
             regulators: data.regulator_genes(),
         };
 

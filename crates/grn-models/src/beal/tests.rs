@@ -21,11 +21,13 @@ fn awkward(genes: usize, lengths: &[usize], missing: f64, seed: u64) -> Dataset 
     let (run, times) = (Run::new(seed), lengths.iter().sum());
     let settings = StateSpace { genes, series: 1, times, regulators: 1, feedback: 0.5, missing, ..Default::default() };
     let mut stream = run.stream("dose", 0);
-    Dataset {
-        inputs: Profiles::from_fn(vec!["dose".into()], times, |_, _| stream.random_range(0.0..9.0)),
-        regulators: Some((0..genes).filter(|gene| gene % 2 == 0 || *gene == 1).collect()),
-        ..Dataset::even_series(settings.simulate(&run).unwrap().data.expression, lengths)
-    }
+    let dose = Profiles::from_fn(vec!["dose".into()], times, |_, _| stream.random_range(0.0..9.0));
+    let listed = (0..genes).filter(|gene| gene % 2 == 0 || *gene == 1).collect();
+    let context = grn_core::Context {
+        regulators: grn_core::Regulators::default().with_listed(Some(listed)),
+        ..grn_core::Design::even_series(lengths).with_inputs(dose).unwrap().into()
+    };
+    Dataset::new(settings.simulate(&run).unwrap().data.expression, context).unwrap()
 }
 
 fn after(steps: &Steps, hidden: usize, rounds: usize) -> Posterior<'_> {

@@ -6,7 +6,7 @@ use faer::{Mat, MatRef};
 use grn_core::linalg::{add_product, product, row_dots, scale_rows};
 use serde::{Deserialize, Serialize};
 
-use crate::stored;
+use crate::shared::stored;
 
 /// Independent Gaussian rows that share one covariance, up to each row's noise variance.
 #[derive(Clone, Debug, Serialize, Deserialize)]

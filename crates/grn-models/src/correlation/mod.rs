@@ -2,12 +2,12 @@
 
 use faer::Mat;
 use grn_core::stats::ranks;
-use grn_core::{Dataset, Edges, Fit, FitError, Learner, LearnerConfig, Needs, Profiles, Run, SettingError};
+use grn_core::{Dataset, Edges, Fit, FitError, Input, Learner, LearnerConfig, Needs, Profiles, Run, SettingError};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::pairs::from_products;
-use crate::spectrum::Spectrum;
+use crate::shared::pairs::from_products;
+use grn_core::spectrum::Spectrum;
 
 /// The correlation of two genes over all samples: plain, by rank, or shrunk partial.
 ///
@@ -41,6 +41,10 @@ impl LearnerConfig for Config {
     }
 }
 
+/// At 0 the correlation matrix may have no inverse. At 1 every score would be zero, and the ranking lost.
+const LEAST_SHRINKAGE: f64 = 1e-4;
+const MOST_SHRINKAGE: f64 = 0.999;
+
 struct Correlation(Method);
 
 impl Learner for Correlation {
@@ -48,8 +52,12 @@ impl Learner for Correlation {
         Needs { samples: 3, ..Needs::default() }
     }
 
+    fn uses(&self) -> Vec<Input> {
+        vec![Input::ExtraRegulators]
+    }
+
     fn fit(&self, data: &Dataset, _run: &Run) -> Result<Fit, FitError> {
-        let (all, samples) = (data.genes_and_extra(), data.samples.len());
+        let (all, samples) = (data.genes_and_extra(), data.samples().len());
         let (mut unit, _) = match self.0 {
             Method::Spearman => {
                 Profiles::new(all.names().to_vec(), samples, all.rows().flat_map(ranks).collect()).standardised()
@@ -98,8 +106,7 @@ fn shrinkage(unit: &Profiles, squares: &[f64]) -> f64 {
         .map(|sample| sample.squared_norm_l2().powi(2) - sample.iter().map(|value| value.powi(4)).sum::<f64>())
         .sum();
     let variance = (samples * squared_products - squared_correlations) / (samples - 1.0);
-    // At 1 every score would be zero, and the ranking lost.
-    (variance / squared_correlations.max(1e-12)).clamp(1e-4, 0.999)
+    (variance / squared_correlations.max(1e-12)).clamp(LEAST_SHRINKAGE, MOST_SHRINKAGE)
 }
 
 #[cfg(test)]

@@ -1,51 +1,18 @@
 //! Random-forest importance: the method of GENIE3 (Huynh-Thu et al. 2010) and dynGENIE3 (Huynh-Thu and Geurts 2018).
 
+mod config;
 mod cut;
 mod model;
 mod tree;
 
+pub use config::{Config, Features};
 use grn_core::settings::within;
 use grn_core::simd::dot;
 use grn_core::{
-    Dataset, Edge, Edges, Fit, FitError, Learner, LearnerConfig, Needs, Predictor, Run, SettingError, Sign,
+    Dataset, Edge, Edges, Fit, FitError, Input, Learner, LearnerConfig, Needs, Predictor, Run, SettingError, Sign,
     load_predictor,
 };
 use model::Model;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
-use crate::Timing;
-
-/// The importance of each regulator in a random forest for each gene: GENIE3's method, and dynGENIE3's on time series.
-///
-/// As many edges are selected as there are genes.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-pub struct Config {
-    /// The trees for each gene.
-    pub trees: usize,
-    /// The regulators that a split chooses from.
-    pub features: Features,
-    /// When regulators act.
-    pub timing: Timing,
-}
-
-/// The regulators that a split chooses from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Features {
-    /// `all` for time series with up to 200 regulators, else `sqrt`.
-    Auto,
-    /// The square root of their number, drawn at random.
-    Sqrt,
-    /// All of them.
-    All,
-}
-
-impl Default for Config {
-    fn default() -> Self {
-        Self { trees: 100, features: Features::Auto, timing: Timing::Auto }
-    }
-}
 
 impl LearnerConfig for Config {
     const KIND: &'static str = "forest";
@@ -68,7 +35,11 @@ impl Learner for Forest {
     }
 
     fn follows_time(&self) -> bool {
-        self.0.timing != Timing::Steady
+        self.0.timing.follows_time()
+    }
+
+    fn uses(&self) -> Vec<Input> {
+        self.0.timing.uses(&[Input::Knockouts, Input::Inputs, Input::ExtraRegulators])
     }
 
     fn fit(&self, data: &Dataset, run: &Run) -> Result<Fit, FitError> {

@@ -1,6 +1,7 @@
 //! A forest for every gene would be far larger than its data, so the model is the data and a seed, and regrows them.
 
 use faer::Mat;
+use grn_core::stats::range;
 use grn_core::stats::{Scale, normal_log_density};
 use grn_core::{Dataset, FitError, Prediction, Predictor, Profiles, Run, Task};
 use rand::RngExt;
@@ -10,9 +11,13 @@ use serde::{Deserialize, Serialize};
 use super::cut::Table;
 use super::tree::Grower;
 use super::{Config, Features};
-use crate::design::Design;
-use crate::timing::causes_and_effects;
+use crate::shared::covariates::Covariates;
+use crate::shared::timing::causes_and_effects;
 
+/// Up to this many columns, trying all at each split is affordable, and on the DREAM4 series more accurate.
+const FEW_COLUMNS: usize = 200;
+/// A level of zero has no logarithm, and counts as this share of the gene's range.
+const LOWEST_LEVEL: f64 = 1e-6;
 pub const MOST_TREES: usize = 100_000;
 
 #[derive(Serialize, Deserialize)]
@@ -21,9 +26,9 @@ pub struct Model {
     trees: usize,
     tried: usize,
     seed: u64,
-    pub design: Design,
+    pub design: Covariates,
     /// Cases x columns of the design.
-    #[serde(with = "crate::stored")]
+    #[serde(with = "crate::shared::stored")]
     pub inputs: Mat<f64>,
     /// For each gene and case, standardised: its level, or in a time series its rate of production.
     pub outputs: Profiles,
@@ -40,9 +45,9 @@ impl Model {
         let (mut causes, _) = causes_and_effects(task, data)?;
         let (mut outputs, mut decay) = (data.expression.clone(), Vec::new());
         if task == Task::Forecast {
-            causes.extend(data.steady_samples());
+            causes.extend(data.design().steady_samples());
             decay = data.expression.rows().map(|row| decay_rate(row, data)).collect();
-            let steps: Vec<_> = data.timed_transitions().collect();
+            let steps: Vec<_> = data.design().timed_transitions().collect();
             outputs = Profiles::from_fn(data.genes().to_vec(), causes.len(), |gene, case| {
                 let row = data.expression.row(gene);
                 steps.get(case).map_or(0.0, |&(from, to, length)| (row[to] - row[from]) / length)
@@ -50,7 +55,7 @@ impl Model {
             });
         }
         // A gene that was knocked out says nothing about its regulators.
-        for hit in &data.interventions {
+        for hit in data.design().interventions() {
             causes
                 .iter()
                 .enumerate()
@@ -61,9 +66,9 @@ impl Model {
         (0..outputs.len()).for_each(|gene| {
             outputs.row_mut(gene).iter_mut().for_each(|value| *value = scales[gene].standardise(*value))
         });
-        let design = Design::learn(data, &causes);
+        let design = Covariates::learn(data, &causes);
         let takes_all = config.features == Features::All
-            || (config.features == Features::Auto && task == Task::Forecast && design.len() <= 200);
+            || (config.features == Features::Auto && task == Task::Forecast && design.len() <= FEW_COLUMNS);
         let tried = if takes_all { design.len() } else { design.len().isqrt() };
         let (inputs, means) =
             (design.matrix(data, &causes), data.expression.rows().map(|row| Scale::of(row).mean).collect());
@@ -94,8 +99,8 @@ impl Model {
 
 /// dynGENIE3's estimate: the steepest exponential between the highest and the lowest value of a series.
 fn decay_rate(row: &[f64], data: &Dataset) -> f64 {
-    let (floor, ceiling) =
-        row.iter().fold((0.0f64, f64::MIN), |(floor, ceiling), &value| (floor.min(value), ceiling.max(value)));
+    let (lowest, ceiling) = range(row.iter().copied()).unwrap_or_default();
+    let floor = lowest.min(0.0);
     let rate = |series: &grn_core::Series| {
         let points = || {
             series
@@ -103,12 +108,12 @@ fn decay_rate(row: &[f64], data: &Dataset) -> f64 {
                 .iter()
                 .zip(&series.times)
                 .filter(|point| !row[*point.0].is_nan())
-                .map(|(&sample, &time)| (((row[sample] - floor) / (ceiling - floor)).max(1e-6), time))
+                .map(|(&sample, &time)| (((row[sample] - floor) / (ceiling - floor)).max(LOWEST_LEVEL), time))
         };
         let (low, high) = (points().min_by(|a, b| a.0.total_cmp(&b.0))?, points().max_by(|a, b| a.0.total_cmp(&b.0))?);
         Some((high.0 / low.0).ln() / (high.1 - low.1).abs())
     };
-    data.series.iter().filter_map(rate).fold(0.0, f64::max)
+    data.series().iter().filter_map(rate).fold(0.0, f64::max)
 }
 
 impl Predictor for Model {
@@ -146,7 +151,7 @@ impl Predictor for Model {
             (predicted, Scale::of(&errors).mean.max(1e-6))
         };
         let forests: Vec<(Vec<f64>, f64)> = (0..genes).into_par_iter().map(predict).collect();
-        let lengths: Vec<f64> = data.timed_transitions().map(|step| step.2).collect();
+        let lengths: Vec<f64> = data.design().timed_transitions().map(|step| step.2).collect();
         Ok(Prediction::from_fn(data, effects, |gene, case, measured| {
             let ((predicted, error), scale) = (&forests[gene], self.scales[gene]);
             let (mut mean, mut sd) = (scale.restore(predicted[known + case]), scale.sd * error.sqrt());

@@ -43,10 +43,10 @@ impl Candidates {
         let regulator = |row: usize| {
             Regulator::new(data.regulator_values(row), bonus(&config.regulator_weights, data.regulator_name(row)))
         };
-        let rows = (0..data.genes().len() + data.extra_regulators.len()).into_par_iter();
+        let rows = (0..data.rows()).into_par_iter();
         let rows = rows.map(|row| if is_regulator(&row) { regulator(row) } else { Regulator::default() }).collect();
         let pathways: Vec<Vec<usize>> = data
-            .pathways
+            .pathways()
             .iter()
             .map(|pathway| pathway.members.iter().copied().filter(is_regulator).collect())
             .collect();
@@ -66,17 +66,18 @@ impl Candidates {
         notice_unused(
             "pathway_weights",
             &config.pathway_weights,
-            data.pathways.iter().map(|pathway| pathway.name.as_str()),
+            data.pathways().iter().map(|pathway| pathway.name.as_str()),
             run,
         );
-        let pathway_bonus = data.pathways.iter().map(|pathway| bonus(&config.pathway_weights, &pathway.name)).collect();
+        let pathway_bonus =
+            data.pathways().iter().map(|pathway| bonus(&config.pathway_weights, &pathway.name)).collect();
         Self {
             regulators,
             rows,
             pathways,
             pathway_bonus,
             usable_pathways,
-            samples: data.samples.len(),
+            samples: data.samples().len(),
             complexity: config.complexity,
         }
     }

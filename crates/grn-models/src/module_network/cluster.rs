@@ -8,6 +8,12 @@ use super::genes::Genes;
 use super::network::Network;
 use super::tree::Tree;
 
+/// Seeds are picked from a random pool of genes, whose correlation matrix takes at most 200 MB.
+const POOL_PER_MODULE: usize = 10;
+const SMALLEST_POOL: usize = 1000;
+const LARGEST_POOL: usize = 5000;
+/// However few the samples, a squared correlation above this counts.
+const MOST_BY_CHANCE: f64 = 0.5;
 const ROUNDS: usize = 16;
 /// Modules take a few rounds to find their genes, and are not judged before that.
 const GRACE: usize = 3;
@@ -69,7 +75,7 @@ fn seeds(genes: &Genes, limit: usize, run: &Run) -> Vec<usize> {
     let pool = rand::seq::index::sample(
         &mut run.stream("seeds", 0),
         genes.len(),
-        genes.len().min((10 * limit).clamp(1000, 5000)),
+        genes.len().min((POOL_PER_MODULE * limit).clamp(SMALLEST_POOL, LARGEST_POOL)),
     )
     .into_vec();
     let values = Mat::from_fn(genes.samples(), pool.len(), |sample, index| {
@@ -77,7 +83,7 @@ fn seeds(genes: &Genes, limit: usize, run: &Run) -> Vec<usize> {
     });
     let correlations = values.transpose() * &values;
     // Correlations that chance would give count for nothing.
-    let mut explained = vec![(2.0 * (pool.len() as f64).ln() / genes.samples() as f64).min(0.5); pool.len()];
+    let mut explained = vec![(2.0 * (pool.len() as f64).ln() / genes.samples() as f64).min(MOST_BY_CHANCE); pool.len()];
     let gain = |seed: usize, explained: &[f64]| -> f64 {
         let each = |(r, known): (&f64, &f64)| (r * r.abs() - known).max(0.0);
         correlations.col_as_slice(seed).iter().zip(explained).map(each).sum::<f64>()

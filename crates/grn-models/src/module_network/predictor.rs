@@ -81,7 +81,7 @@ impl Predictor for Model {
     }
 
     fn predict(&self, data: &Dataset) -> Result<Prediction, FitError> {
-        let rows = data.genes().len() + data.extra_regulators.len();
+        let rows = data.rows();
         let fits = self.genes.len() == data.genes().len()
             && self.genes.iter().filter_map(|gene| gene.module).all(|module| module < self.modules.len())
             && self.widths.keys().all(|&regulator| regulator < rows);
@@ -96,7 +96,7 @@ impl Predictor for Model {
                 soft_chance(condition, data.regulator_values(condition.regulator)[sample], width)
             })
         };
-        let samples = data.samples.len();
+        let samples = data.samples().len();
         let activities: Vec<Vec<(f64, f64)>> = self
             .modules
             .par_iter()

@@ -17,6 +17,9 @@ use super::search::Score;
 use super::tree::Tree;
 use super::{Config, ScoreKind};
 
+/// The part of an edge's score that comes from the module's own tree. The resampled trees give the rest.
+const OWN_TREE_SHARE: f64 = 0.5;
+
 /// The weight of plain correlation, which orders the regulators that no tree tests.
 const TIE_BREAK: f64 = 0.01;
 
@@ -136,9 +139,12 @@ impl Outcome<'_> {
     /// One edge from each regulator to a module: half from the module's own tree, and half from those that are averaged.
     fn influences(&self, module: &Fitted, model: &ModuleModel, profile: &[f64]) -> Vec<Edge> {
         let mut explained = vec![(0.0, 0.0); self.candidates.rows.len()];
-        add_explained(&module.tree, 0.5, &mut explained);
+        add_explained(&module.tree, OWN_TREE_SHARE, &mut explained);
         let is_tested: Vec<bool> = explained.iter().map(|(share, _)| *share > 0.0).collect();
-        model.trees.iter().for_each(|tree| add_explained(tree, 0.5 / model.trees.len() as f64, &mut explained));
+        model
+            .trees
+            .iter()
+            .for_each(|tree| add_explained(tree, (1.0 - OWN_TREE_SHARE) / model.trees.len() as f64, &mut explained));
         let influence = |&regulator: &usize| {
             let (row, (share, direction)) = (&self.candidates.rows[regulator], explained[regulator]);
             let correlation = dot(&row.values, profile) / (row.sd * (profile.len() as f64).sqrt());

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use grn_core::{FitError, Run, Stream, Table};
+use grn_core::{Controls, FitError, PathwayClass, PathwayUse, Run, Stream, Table};
 use rand::RngExt;
 use rayon::prelude::*;
 
@@ -26,10 +26,21 @@ struct Tally {
     merits: Vec<f64>,
 }
 
+impl Tally {
+    fn summary(&self) -> PathwayUse {
+        let controls = self.merits.split_first().map(|(&merit, random)| Controls {
+            merit,
+            random_merit: random.iter().sum::<f64>() / random.len() as f64,
+            p: self.merits.iter().filter(|&&other| other >= merit).count() as f64 / self.merits.len() as f64,
+        });
+        PathwayUse { regulators: self.regulators, splits: self.splits, gain: self.gain, controls }
+    }
+}
+
 impl Outcome<'_> {
-    /// The tables `pathways` and `pathway_classes`. A class is the description column of the GMT.
-    pub fn study(&self, run: &Run) -> Result<Vec<Table>, FitError> {
-        let pathways = &self.data.pathways;
+    /// The table `pathways`, and the use of each class. A class is the description column of the GMT.
+    pub fn study(&self, run: &Run) -> Result<(Table, Vec<PathwayClass>), FitError> {
+        let pathways = self.data.pathways();
         let mut sets: Vec<Tally> = self
             .candidates
             .pathways
@@ -57,33 +68,13 @@ impl Outcome<'_> {
         let by_set = Table::new("pathways")
             .text("pathway", pathways.iter().map(|pathway| &pathway.name))
             .text("class", pathways.iter().map(|pathway| &pathway.description));
-        let by_class = Table::new("pathway_classes")
-            .text("class", classes.keys())
-            .numbers("sets", classes.values().map(|class| class.0 as f64));
-        Ok(vec![
-            self.columns(by_set, sets.iter().collect()),
-            self.columns(by_class, classes.values().map(|class| &class.1).collect()),
-        ])
-    }
-
-    fn columns(&self, table: Table, rows: Vec<&Tally>) -> Table {
-        let column = |cell: fn(&Tally) -> f64| rows.iter().map(move |row| cell(row));
-        let table = table
-            .numbers("regulators", column(|row| row.regulators as f64))
-            .numbers("splits", column(|row| row.splits as f64))
-            .numbers("gain", column(|row| row.gain));
-        if self.config.controls == 0 {
-            return table;
-        }
-        table
-            .numbers("merit", column(|row| row.merits[0]))
-            .numbers("random_merit", column(|row| row.merits[1..].iter().sum::<f64>() / (row.merits.len() - 1) as f64))
-            .numbers(
-                "p",
-                column(|row| {
-                    row.merits.iter().filter(|&&merit| merit >= row.merits[0]).count() as f64 / row.merits.len() as f64
-                }),
-            )
+        let by_set = PathwayUse::add_columns(by_set, &sets.iter().map(Tally::summary).collect::<Vec<_>>());
+        let class = |(name, (sets, tally)): (&str, (usize, Tally))| PathwayClass {
+            name: name.into(),
+            sets,
+            total: tally.summary(),
+        };
+        Ok((by_set, classes.into_iter().map(class).collect()))
     }
 
     /// For each pathway, its own merit and those of its controls.

@@ -18,9 +18,9 @@ fn problem(seed: u64, regulators: usize, samples: usize, rays: usize, uneven: bo
     let run = Run::new(seed);
     let stream = &mut run.stream("problem", 0);
     let names = (0..regulators).map(|gene| format!("G{gene}")).collect();
-    let mut data = Dataset::steady(Profiles::from_fn(names, samples, |_, _| f64::from(stream.random_range(0..40))));
-    data.pathways =
-        vec![Pathway { name: "all".into(), description: String::new(), members: (0..regulators).collect() }];
+    let data = Dataset::steady(Profiles::from_fn(names, samples, |_, _| f64::from(stream.random_range(0..40))));
+    let all = Pathway { name: "all".into(), description: String::new(), members: (0..regulators).collect() };
+    let data = data.with(|context| context.pathways = vec![all]).unwrap();
     let moments = |sample: usize| {
         let level = if (0..rays).any(|gene| data.expression.row(gene)[sample] > 32.0) { 1.5 } else { -1.0 };
         let values = if uneven { stream.random_range(0..4) } else { 1 };
@@ -130,7 +130,7 @@ proptest! {
         let simulator = Modules { genes: 140, samples: 50, regulators: 30, modules: 8, pathways: 3, pathway_size: 8, rays: 2, ..Modules::default() };
         let mut data = simulator.simulate(&Run::new(seed)).unwrap().data;
         // With every gene a regulator and small charges, cycles beckon.
-        data.regulators = None;
+        data = data.with(|context| context.regulators = Default::default()).unwrap();
         data.expression.values_mut().iter_mut().step_by(13).filter(|_| gaps).for_each(|value| *value = f64::NAN);
         let score = if pooled { ScoreKind::Pooled } else { ScoreKind::Sample };
         let fit = fit(Config { score, complexity: 0.4, max_depth: 2, resamples: 2, tolerance: 1e-4, ..Config::default() }, &data);
@@ -183,7 +183,7 @@ fn a_weight_decides_between_twins() {
         ..Modules::default()
     };
     let mut data = simulator.simulate(&Run::new(1)).unwrap().data;
-    let planted = data.pathways[0].members[0];
+    let planted = data.pathways()[0].members[0];
     let twin = data.expression.row(planted).to_vec();
     data.expression.row_mut(1 - planted).copy_from_slice(&twin);
     for favourite in [0, 1] {

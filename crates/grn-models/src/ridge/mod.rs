@@ -7,7 +7,7 @@ use grn_core::linalg::product;
 use grn_core::settings::within;
 use grn_core::stats::Scale;
 use grn_core::{
-    Dataset, Fit, FitError, Learner, LearnerConfig, Needs, Predictor, Run, SettingError, Task, load_predictor,
+    Dataset, Fit, FitError, Input, Learner, LearnerConfig, Needs, Predictor, Run, SettingError, Task, load_predictor,
 };
 use model::{Model, Target};
 use rayon::prelude::*;
@@ -15,10 +15,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Timing;
-use crate::design::Design;
-use crate::pairs::from_products;
-use crate::spectrum::Spectrum;
-use crate::timing::causes_and_effects;
+use crate::shared::covariates::Covariates;
+use crate::shared::pairs::from_products;
+use crate::shared::timing::causes_and_effects;
+use grn_core::spectrum::Spectrum;
 
 /// Ridge regression on all regulators, which is a VAR(1) on time series: the predictor to beat.
 ///
@@ -45,6 +45,9 @@ impl LearnerConfig for Config {
     }
 }
 
+/// The penalties to choose from, as powers of 2 times the design's sum of squares: from next to none to overwhelming.
+const PENALTY_POWERS: std::ops::RangeInclusive<i32> = -16..=2;
+
 struct Ridge(Config);
 
 impl Learner for Ridge {
@@ -53,13 +56,17 @@ impl Learner for Ridge {
     }
 
     fn follows_time(&self) -> bool {
-        self.0.timing != Timing::Steady
+        self.0.timing.follows_time()
+    }
+
+    fn uses(&self) -> Vec<Input> {
+        self.0.timing.uses(&[Input::Inputs, Input::ExtraRegulators])
     }
 
     fn fit(&self, data: &Dataset, run: &Run) -> Result<Fit, FitError> {
         let task = self.0.timing.task(data);
         let (causes, effects) = causes_and_effects(task, data)?;
-        let design = Design::learn(data, &causes);
+        let design = Covariates::learn(data, &causes);
         let Spectrum { squares, scores, axes } = Spectrum::of(design.matrix(data, &causes).as_ref())?;
         run.progress("regressing", 0, 1)?;
         let (outputs, scales) = data.expression.select_samples(&effects).standardised();
@@ -68,7 +75,7 @@ impl Learner for Ridge {
         let penalties: Vec<f64> = self
             .0
             .penalty
-            .map_or_else(|| (-12..=6).map(|step| typical * 2f64.powi(step) / 16.0).collect(), |penalty| vec![penalty]);
+            .map_or_else(|| PENALTY_POWERS.map(|power| typical * 2f64.powi(power)).collect(), |penalty| vec![penalty]);
         let solver = Solver {
             squares: &squares,
             log_dets: penalties

@@ -4,22 +4,22 @@ use grn_core::stats::{Scale, normal_log_density};
 use grn_core::{Dataset, FitError, Prediction, Predictor, Task};
 use serde::{Deserialize, Serialize};
 
-use crate::design::Design;
-use crate::timing::causes_and_effects;
+use crate::shared::covariates::Covariates;
+use crate::shared::timing::causes_and_effects;
 
 /// The coefficients are `axes` times `weights`, which is never formed.
 #[derive(Serialize, Deserialize)]
 pub struct Model {
     pub task: Task,
-    pub design: Design,
+    pub design: Covariates,
     /// The squared singular values of the design.
     pub squares: Vec<f64>,
     pub penalties: Vec<f64>,
     /// Columns of the design x rank.
-    #[serde(with = "crate::stored")]
+    #[serde(with = "crate::shared::stored")]
     pub axes: Mat<f64>,
     /// Rank x genes.
-    #[serde(with = "crate::stored")]
+    #[serde(with = "crate::shared::stored")]
     pub weights: Mat<f64>,
     pub targets: Vec<Target>,
 }

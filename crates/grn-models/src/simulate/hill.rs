@@ -1,7 +1,9 @@
 //! Experiments on a network with Hill kinetics.
 
 use grn_core::settings::within;
-use grn_core::{Dataset, Intervention, Profiles, Run, SettingError, Stream};
+use grn_core::{
+    Context, Dataset, Design, Intervention, Invalid, Profiles, Regulators, Run, Series, SettingError, Stream,
+};
 use rand::RngExt;
 use rand_distr::StandardNormal;
 use rayon::prelude::*;
@@ -9,7 +11,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::kinetics::{Condition, Network, State};
-use super::{Simulation, Simulator, gene_names};
+use super::simulation::{Simulation, Simulator, gene_names, unsound};
 
 /// Long enough for a cascade to settle.
 const SETTLING_MINUTES: f64 = 600.0;
@@ -89,7 +91,6 @@ impl Simulator for Hill {
             .into_par_iter()
             .flat_map_iter(|index| lab.series(&mut run.stream("series", index)))
             .collect();
-        let timed = samples.len();
         samples.par_extend(
             (0..knockouts + self.steady)
                 .into_par_iter()
@@ -97,16 +98,25 @@ impl Simulator for Hill {
         );
 
         let expression = Profiles::from_fn(gene_names(self.genes), samples.len(), |gene, sample| samples[sample][gene]);
-        let mut data = Dataset::even_series(expression, &vec![self.times; self.series]);
-        data.series.iter_mut().for_each(|series| series.times = self.time_points());
-        data.samples.extend((1..=knockouts + self.steady).map(|number| format!("steady{number}")));
-        data.interventions = (0..knockouts).map(|gene| Intervention { sample: timed + gene, gene }).collect();
-        data.regulators = self.regulators.map(|count| (0..count).collect());
+        let design = self.design(knockouts).map_err(unsound)?;
+        let regulators = Regulators::default().with_listed(self.regulators.map(|count| (0..count).collect()));
+        let data = Dataset::new(expression, Context { regulators, ..design.into() }).map_err(unsound)?;
         Ok(Simulation::new(data, network.edges()))
     }
 }
 
 impl Hill {
+    /// The series, then the knockout of each of the first genes, then the other steady states.
+    fn design(&self, knockouts: usize) -> Result<Design, Invalid> {
+        let even = Design::even_series(&vec![self.times; self.series]);
+        let steady = (1..=knockouts + self.steady).map(|number| format!("steady{number}"));
+        let series = even.series().iter().map(|series| Series { times: self.time_points(), ..series.clone() });
+        let hits = (0..knockouts).map(|gene| Intervention { sample: even.samples().len() + gene, gene });
+        Design::steady(even.samples().iter().cloned().chain(steady).collect())
+            .with_series(series.collect())?
+            .with_interventions(hits.collect())
+    }
+
     fn check(&self) -> Result<(), SettingError> {
         within("genes", self.genes, 2..=if self.knockouts { 10_000 } else { 100_000 })?;
         within("regulators", self.regulators.unwrap_or(1), 1..=self.genes)?;

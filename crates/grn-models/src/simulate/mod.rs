@@ -3,45 +3,21 @@
 mod hill;
 mod kinetics;
 mod modules;
+mod simulation;
 mod state_space;
 
 use grn_core::settings::{self, Settings};
 use grn_core::text::unknown;
-use grn_core::{Dataset, Module, Run, SettingError, Sign};
-use schemars::{JsonSchema, Schema};
-use serde::de::DeserializeOwned;
+use grn_core::{Run, SettingError};
+use schemars::Schema;
 
 pub use hill::Hill;
 pub use modules::Modules;
+pub use simulation::{Simulation, Simulator};
 pub use state_space::StateSpace;
 
 /// Every simulator.
 pub const MODELS: &[Model] = &[Model::of::<StateSpace>(), Model::of::<Modules>(), Model::of::<Hill>()];
-
-/// A simulated data set with the truth behind it.
-pub struct Simulation {
-    /// What a learner sees.
-    pub data: Dataset,
-    /// The true edges as (regulator, target, sign), without self-edges.
-    pub edges: Vec<(usize, usize, Sign)>,
-    /// The true modules, if there are any.
-    pub modules: Vec<Module>,
-}
-
-impl Simulation {
-    fn new(data: Dataset, edges: Vec<(usize, usize, Sign)>) -> Self {
-        Self { data, edges, modules: Vec::new() }
-    }
-}
-
-/// The settings of a simulator. Doc comments are shown to users.
-pub trait Simulator: DeserializeOwned + JsonSchema {
-    /// The name in `grn simulate NAME`.
-    const NAME: &'static str;
-
-    /// Checks the settings and draws a data set.
-    fn simulate(&self, run: &Run) -> Result<Simulation, SettingError>;
-}
 
 /// A simulator that takes its settings by name.
 pub struct Model {
@@ -69,9 +45,4 @@ impl Model {
             SettingError::new("model", unknown("simulator", name, &names))
         })
     }
-}
-
-/// `G1`, `G2` and so on.
-fn gene_names(genes: usize) -> Vec<String> {
-    (1..=genes).map(|number| format!("G{number}")).collect()
 }

@@ -2,14 +2,17 @@
 
 use grn_core::settings::within;
 use grn_core::stats::two_sided_z;
-use grn_core::{Condition, Dataset, Module, Pathway, Profiles, Run, SettingError, Sign, Split, Stream, TreeNode};
+use grn_core::{
+    Condition, Dataset, Module, Pathway, Profiles, Regulators, Run, SettingError, Sign, Split, Stream, TreeNode,
+};
+use grn_core::{Context, Design};
 use rand::RngExt;
 use rand::seq::index::sample;
 use rand_distr::StandardNormal;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Simulation, Simulator, gene_names};
+use super::simulation::{Simulation, Simulator, gene_names, unsound};
 
 /// Steady states in which each module's activity jumps when any of a few members of one pathway passes a threshold.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -87,8 +90,9 @@ impl Simulator for Modules {
             }
             modules.push(Module { name: format!("M{}", index + 1), genes, nodes: nodes(split, &fires, jump) });
         }
-        let data =
-            Dataset { regulators: Some((0..self.regulators).collect()), pathways, ..Dataset::steady(expression) };
+        let regulators = Regulators::default().with_listed(Some((0..self.regulators).collect()));
+        let context = Context { regulators, pathways, ..Design::numbered(expression.samples()).into() };
+        let data = Dataset::new(expression, context).map_err(unsound)?;
         Ok(Simulation { modules, ..Simulation::new(data, edges) })
     }
 }

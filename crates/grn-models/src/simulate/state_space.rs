@@ -7,7 +7,7 @@ use rand_distr::StandardNormal;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Simulation, Simulator, gene_names};
+use super::simulation::{Simulation, Simulator, gene_names};
 
 /// The steps before the first sample, in which a series forgets that it began at zero.
 const BURN_IN: usize = 20;

@@ -7,24 +7,16 @@ use rand::RngExt;
 
 use super::drivers::Source;
 use super::dynamics::Dynamics;
-use super::kernel::{self, Extensions, MAX_PARENTS, Regression};
+use super::kernel::{Extensions, MAX_PARENTS, Regression};
+use super::lanes;
 use super::prior::{Beliefs, MUTUAL, NEVER, Urn};
-use super::problem::{LANES, Problem};
+use super::problem::Problem;
+use super::tally::Tally;
 
-/// The updates of a gene's parents in one sweep.
+/// The updates of a gene's parents in one sweep: about as many as a gene has parents.
 const MOVES: usize = 4;
-
-/// Sums over the sweeps after the burn-in.
-#[derive(Clone, Default)]
-pub struct Tally {
-    pub sweeps: f32,
-    /// Targets x drivers: the probability of the edge, and that times its effect.
-    pub edges: Vec<(f32, f32)>,
-    /// For each column, the number of its edges.
-    pub columns: Vec<f32>,
-    /// For each target, the log of its rate of decay.
-    pub log_decay: Vec<f64>,
-}
+/// The Dirichlet prior of the cells gives each one count, and one more for this many targets. So no cell dies out.
+const TARGETS_PER_PSEUDOCOUNT: f64 = 100.0;
 
 pub struct Chain<'a> {
     problem: &'a Problem,
@@ -40,38 +32,40 @@ pub struct Chain<'a> {
     /// For each driver, its targets.
     children: Vec<Vec<usize>>,
     room: Extensions,
-    /// For each column, over the moves of one visit: the probability that it is added, and that times its weight.
-    added: Vec<f32>,
-    added_weights: Vec<f32>,
+    /// For each column, over the moves of one visit: the probability that it is a parent, and that times its weight.
+    chances: Vec<f32>,
+    weighted_chances: Vec<f32>,
     pub tally: Tally,
     /// The tempered log marginal likelihood after each sweep.
     pub trace: Vec<f64>,
+}
+
+/// The odds of a Gibbs step's outcomes. Those of each column are in `room.gains`.
+#[derive(Clone, Copy)]
+struct Odds {
+    of_no_column: f32,
+    total: f32,
 }
 
 impl<'a> Chain<'a> {
     pub fn new(problem: &'a Problem, beliefs: &'a Beliefs<'a>, stream: Stream) -> Self {
         let (targets, drivers) = (problem.targets, beliefs.drivers);
         let mut crowds = vec![0.0; problem.cells.len()];
-        crowds[problem.start.0] = targets as f64;
+        crowds[problem.first_cell] = targets as f64;
         Self {
             problem,
             beliefs,
             stream,
             urn: Urn::new(beliefs, problem.width),
             parents: vec![Vec::new(); targets],
-            cells: vec![problem.start.0; targets],
-            products: problem.start.1.clone(),
+            cells: vec![problem.first_cell; targets],
+            products: problem.first_products.clone(),
             crowds,
             children: vec![Vec::new(); drivers.all.len()],
             room: Extensions::new(problem.width),
-            added: vec![0.0; problem.width],
-            added_weights: vec![0.0; problem.width],
-            tally: Tally {
-                sweeps: 0.0,
-                edges: vec![(0.0, 0.0); targets * drivers.all.len()],
-                columns: vec![0.0; drivers.columns()],
-                log_decay: vec![0.0; targets],
-            },
+            chances: vec![0.0; problem.width],
+            weighted_chances: vec![0.0; problem.width],
+            tally: Tally::new(targets, drivers.all.len(), drivers.columns()),
             trace: Vec::new(),
         }
     }
@@ -96,19 +90,26 @@ impl<'a> Chain<'a> {
             || {
                 let mut evidence = 0.0;
                 for target in 0..self.problem.targets {
-                    evidence += self.update_cell(target);
-                    for _ in 0..MOVES {
-                        self.update_parents(target, tallies);
-                    }
-                    if tallies {
-                        self.tally_visit(target);
-                    }
-                    self.reverse_an_edge();
+                    evidence += self.visit(target, tallies);
                 }
                 evidence
             },
         );
         self.trace.push(evidence);
+    }
+
+    /// Updates one target, and returns its evidence.
+    #[inline(always)]
+    fn visit(&mut self, target: usize, tallies: bool) -> f64 {
+        let evidence = self.update_cell(target);
+        for _ in 0..MOVES {
+            self.update_parents(target, tallies);
+        }
+        if tallies {
+            self.tally_visit(target);
+        }
+        self.reverse_an_edge();
+        evidence
     }
 
     /// Takes out one parent or none, and draws which column, if any, takes its place. That is a Gibbs step that
@@ -119,48 +120,83 @@ impl<'a> Chain<'a> {
         if place < self.parents[target].len() {
             self.remove(target, place);
         }
-        let (drivers, kept) = (self.beliefs.drivers, self.parents[target].len());
-        let products = &self.products[target * self.problem.width..][..self.problem.width];
+        let products = &self.products[self.row(target)];
         self.regression(target).extend(&self.parents[target], products, &mut self.room);
-
-        let weights = &mut self.room.gains[..];
-        weights.iter_mut().zip(&self.urn.log_odds).for_each(|(weight, odds)| *weight += odds);
-        for column in self.beliefs.given[target].iter().flat_map(|given| drivers.all[given.0].forms.clone()) {
-            weights[column] += self.urn.log_odds_for(target, column) - self.urn.log_odds[column];
-        }
-        let own = self.beliefs.own_driver[target];
-        for driver in
-            own.iter().flat_map(|&own| &self.children[own]).filter_map(|&child| self.beliefs.own_driver[child])
-        {
-            weights[drivers.all[driver].forms.clone()].iter_mut().for_each(|weight| *weight += MUTUAL);
-        }
-        for driver in self.parents[target].iter().map(|&parent| drivers.owner[parent]).chain(own) {
-            weights[drivers.all[driver].forms.clone()].fill(NEVER);
-        }
-        if kept == MAX_PARENTS {
-            weights.fill(NEVER);
-        }
-        let top = kernel::max(weights).max(0.0);
-        weights.iter_mut().for_each(|weight| *weight = kernel::exp(*weight - top));
-        // A set of k parents picks each way to shrink with chance 1 / (k + 1), which the weights must undo.
-        let (some, none) = (kernel::sum(weights), kernel::exp(-top) * (kept + 2) as f32 / (kept + 1) as f32);
+        self.add_log_prior(target);
+        let odds = self.exponentiate(self.parents[target].len());
         if tallies {
-            let (scale, width) = ((some + none).recip(), weights.len());
-            let (added, added_weights) = (&mut self.added[..width], &mut self.added_weights[..width]);
-            let (residuals, pivots) = (&self.room.residuals[..width], &self.room.pivots[..width]);
-            for column in 0..width {
-                added[column] += weights[column] * scale;
-                added_weights[column] += weights[column] * scale * residuals[column] / pivots[column];
-            }
-            self.parents[target].iter().for_each(|&parent| added[parent] += 1.0);
-            let solved = Regression { problem: self.problem, cell: self.cells[target], target }
-                .solve(&self.parents[target], |column| products[column])
-                .1;
-            self.parents[target].iter().zip(solved).for_each(|(&parent, weight)| added_weights[parent] += weight);
+            self.tally_move(target, odds);
         }
-        if let Some(column) = pick(weights, self.stream.random::<f32>() * (some + none) - none) {
+        let point = self.stream.random::<f32>() * odds.total - odds.of_no_column;
+        if let Some(column) = lanes::pick(&self.room.gains, point) {
             self.add(target, column);
         }
+    }
+
+    /// Turns each column's log Bayes factor into its log posterior odds.
+    #[inline(always)]
+    fn add_log_prior(&mut self, target: usize) {
+        let (Beliefs { drivers, given, own_driver, .. }, log_odds) = (self.beliefs, &mut self.room.gains[..]);
+        let forms = |driver: usize| drivers.all[driver].forms.clone();
+        log_odds.iter_mut().zip(&self.urn.log_odds).for_each(|(odds, prior)| *odds += prior);
+        for column in given[target].iter().flat_map(|given| forms(given.0)) {
+            log_odds[column] += self.urn.log_odds_for(target, column) - self.urn.log_odds[column];
+        }
+        let itself = own_driver[target];
+        for child in itself.iter().flat_map(|&itself| &self.children[itself]).filter_map(|&child| own_driver[child]) {
+            log_odds[forms(child)].iter_mut().for_each(|odds| *odds += MUTUAL);
+        }
+        for taken in self.parents[target].iter().map(|&parent| drivers.owner[parent]).chain(itself) {
+            log_odds[forms(taken)].fill(NEVER);
+        }
+        if self.parents[target].len() == MAX_PARENTS {
+            log_odds.fill(NEVER);
+        }
+    }
+
+    /// Turns log odds into odds, of which the largest is 1.
+    #[inline(always)]
+    fn exponentiate(&mut self, kept: usize) -> Odds {
+        let odds = &mut self.room.gains[..];
+        let top = lanes::max(odds).max(0.0);
+        odds.iter_mut().for_each(|odds| *odds = lanes::exp(*odds - top));
+        // A set of k parents picks each way to shrink with chance 1 / (k + 1), which the odds must undo.
+        let of_no_column = lanes::exp(-top) * (kept + 2) as f32 / (kept + 1) as f32;
+        Odds { of_no_column, total: lanes::sum(odds) + of_no_column }
+    }
+
+    /// Counts each column by its chance in this move, and the parents that stay as certain.
+    #[inline(always)]
+    fn tally_move(&mut self, target: usize, odds: Odds) {
+        let (products, width) = (&self.products[self.row(target)], self.problem.width);
+        let (_, weights) = self.regression(target).solve(&self.parents[target], |column| products[column]);
+        let (chances, weighted) = (&mut self.chances[..width], &mut self.weighted_chances[..width]);
+        let Extensions { gains, residuals, pivots, .. } = &self.room;
+        let (gains, residuals, pivots, scale) =
+            (&gains[..width], &residuals[..width], &pivots[..width], odds.total.recip());
+        for column in 0..width {
+            let chance = gains[column] * scale;
+            chances[column] += chance;
+            weighted[column] += chance * residuals[column] / pivots[column];
+        }
+        for (&parent, weight) in self.parents[target].iter().zip(weights) {
+            chances[parent] += 1.0;
+            weighted[parent] += weight;
+        }
+    }
+
+    /// Adds the mean of a visit's moves to the tally, where the forms of a driver count as one edge.
+    #[inline(always)]
+    fn tally_visit(&mut self, target: usize) {
+        let drivers = self.beliefs.drivers;
+        let edges = &mut self.tally.edges[target * drivers.all.len()..][..drivers.all.len()];
+        for (column, &driver) in drivers.owner.iter().enumerate() {
+            edges[driver].probability += self.chances[column] / MOVES as f32;
+            edges[driver].weighted_effect += self.weighted_chances[column] * drivers.sizes[column] / MOVES as f32;
+        }
+        self.chances.fill(0.0);
+        self.weighted_chances.fill(0.0);
+        self.tally.log_decay[target] += self.problem.cells[self.cells[target]].dynamics.decay.ln();
     }
 
     /// A Metropolis step to a neighbouring cell. Returns the evidence where it ends.
@@ -168,68 +204,72 @@ impl<'a> Chain<'a> {
     fn update_cell(&mut self, target: usize) -> f64 {
         let (problem, old) = (self.problem, self.cells[target]);
         let before = self.evidence(target, &self.parents[target]);
-        let Some(cell) = Dynamics::neighbour(old, self.stream.random_range(0..8u32) as usize, problem.cells.len())
-        else {
-            return before;
-        };
-        let after = Regression { problem, cell, target }
-            .solve(
-                &self.parents[target],
-                #[inline(always)]
-                |column| problem.product(cell, column, target),
-            )
-            .0;
-        let pseudo = 1.0 + problem.targets as f64 / 100.0;
-        if self.stream.random::<f64>()
-            >= (after - before).exp() * (self.crowds[cell] + pseudo) / (self.crowds[old] - 1.0 + pseudo)
-        {
+        let direction = self.stream.random_range(0..Dynamics::DIRECTIONS) as usize;
+        let Some(new) = Dynamics::neighbour(old, direction, problem.cells.len()) else { return before };
+        let (after, _) = Regression { problem, cell: new, target }.solve(
+            &self.parents[target],
+            #[inline(always)]
+            |column| problem.product(new, column, target),
+        );
+        let pseudocount = 1.0 + problem.targets as f64 / TARGETS_PER_PSEUDOCOUNT;
+        let prior_ratio = (self.crowds[new] + pseudocount) / (self.crowds[old] - 1.0 + pseudocount);
+        if !self.accepts((after - before).exp() * prior_ratio) {
             return before;
         }
-        (self.cells[target], self.crowds[old], self.crowds[cell]) =
-            (cell, self.crowds[old] - 1.0, self.crowds[cell] + 1.0);
-        for (column, product) in self.products[target * problem.width..][..problem.width].iter_mut().enumerate() {
-            *product = problem.product(cell, column, target);
+        self.cells[target] = new;
+        self.crowds[old] -= 1.0;
+        self.crowds[new] += 1.0;
+        let row = self.row(target);
+        for (column, product) in self.products[row].iter_mut().enumerate() {
+            *product = problem.product(new, column, target);
         }
         after
     }
 
     /// A Metropolis step that turns a random edge round. Single moves would have to pass through no edge, or both.
     fn reverse_an_edge(&mut self) {
-        let (drivers, target) =
-            (self.beliefs.drivers, self.stream.random_range(0..self.problem.targets as u32) as usize);
-        let (Some(own), count @ 1..) = (self.beliefs.own_driver[target], self.parents[target].len()) else { return };
-        let place = self.stream.random_range(0..count as u32) as usize;
-        let column = self.parents[target][place];
-        let driver = &drivers.all[drivers.owner[column]];
-        let Source::Regulator(source) = driver.source else { return };
-        if source >= self.problem.targets
-            || self.children[own].contains(&source)
-            || self.parents[source].len() == MAX_PARENTS
-        {
+        let target = self.stream.random_range(0..self.problem.targets as u32) as usize;
+        let count = self.parents[target].len();
+        if count == 0 || self.beliefs.own_driver[target].is_none() {
             return;
         }
-        let reversed = drivers.all[own].forms.start + column - driver.forms.start;
+        let place = self.stream.random_range(0..count as u32) as usize;
+        let column = self.parents[target][place];
+        let Some((source, reversed)) = self.reversal(target, column) else { return };
+
         let before = self.evidence(target, &self.parents[target]) + self.evidence(source, &self.parents[source]);
         self.remove(target, place);
-        let after = self.evidence(target, &self.parents[target])
-            + self.evidence(source, &[&self.parents[source][..], &[reversed]].concat());
-        let prior = f64::from(self.urn.log_odds_for(source, reversed) - self.urn.log_odds_for(target, column));
-        let accepts = self.stream.random::<f64>()
-            < (after - before + prior).exp() * count as f64 / (self.parents[source].len() + 1) as f64;
-        if accepts { self.add(source, reversed) } else { self.add(target, column) }
+        let with_reversed = [&self.parents[source][..], &[reversed]].concat();
+        let after = self.evidence(target, &self.parents[target]) + self.evidence(source, &with_reversed);
+        let log_prior_ratio =
+            f64::from(self.urn.log_odds_for(source, reversed) - self.urn.log_odds_for(target, column));
+        let proposal_ratio = count as f64 / with_reversed.len() as f64;
+        if self.accepts((after - before + log_prior_ratio).exp() * proposal_ratio) {
+            self.add(source, reversed);
+        } else {
+            self.add(target, column);
+        }
+    }
+
+    /// The gene behind `column`, and the column by which `target` would drive it in the same form, if it may.
+    fn reversal(&self, target: usize, column: usize) -> Option<(usize, usize)> {
+        let (drivers, itself) = (self.beliefs.drivers, self.beliefs.own_driver[target]?);
+        let driver = &drivers.all[drivers.owner[column]];
+        let Source::Regulator(source) = driver.source else { return None };
+        let has_room = self.parents.get(source).is_some_and(|parents| parents.len() < MAX_PARENTS);
+        let reversed = drivers.all[itself].forms.start + column - driver.forms.start;
+        (has_room && !self.children[itself].contains(&source)).then_some((source, reversed))
     }
 
     #[inline(always)]
-    fn tally_visit(&mut self, target: usize) {
-        let drivers = self.beliefs.drivers;
-        let edges = &mut self.tally.edges[target * drivers.all.len()..][..drivers.all.len()];
-        for (column, &driver) in drivers.owner.iter().enumerate() {
-            edges[driver].0 += self.added[column] / MOVES as f32;
-            edges[driver].1 += self.added_weights[column] * drivers.sizes[column] / MOVES as f32;
-        }
-        self.added.fill(0.0);
-        self.added_weights.fill(0.0);
-        self.tally.log_decay[target] += self.problem.cells[self.cells[target]].dynamics.decay.ln();
+    fn accepts(&mut self, ratio: f64) -> bool {
+        self.stream.random::<f64>() < ratio
+    }
+
+    /// Where a target has its products.
+    #[inline(always)]
+    fn row(&self, target: usize) -> std::ops::Range<usize> {
+        target * self.problem.width..(target + 1) * self.problem.width
     }
 
     #[inline(always)]
@@ -238,7 +278,8 @@ impl<'a> Chain<'a> {
     }
 
     fn evidence(&self, target: usize, parents: &[usize]) -> f64 {
-        self.regression(target).solve(parents, |column| self.products[target * self.problem.width + column]).0
+        let products = &self.products[self.row(target)];
+        self.regression(target).solve(parents, |column| products[column]).0
     }
 
     fn add(&mut self, target: usize, column: usize) {
@@ -250,27 +291,9 @@ impl<'a> Chain<'a> {
     fn remove(&mut self, target: usize, place: usize) {
         let column = self.parents[target].swap_remove(place);
         let children = &mut self.children[self.beliefs.drivers.owner[column]];
-        children.iter().position(|&child| child == target).map(|position| children.swap_remove(position));
+        if let Some(position) = children.iter().position(|&child| child == target) {
+            children.swap_remove(position);
+        }
         self.urn.count(target, column, -1.0);
     }
-}
-
-/// The column in which the running sum of `weights` passes `point`; none if that is below zero.
-#[inline(always)]
-fn pick(weights: &[f32], mut point: f32) -> Option<usize> {
-    if point < 0.0 {
-        return None;
-    }
-    for (block, values) in weights.as_chunks::<LANES>().0.iter().enumerate() {
-        let total = values.iter().sum::<f32>();
-        if point < total {
-            let passes = |value: &f32| {
-                point -= value;
-                point < 0.0
-            };
-            return values.iter().position(passes).map(|lane| block * LANES + lane);
-        }
-        point -= total;
-    }
-    None
 }

@@ -3,18 +3,24 @@
 use std::ops::Range;
 
 use grn_core::Profiles;
-use grn_core::stats::Scale;
+use grn_core::stats::{Scale, range};
 
 use super::levels::Levels;
 use super::timeline::Timeline;
 
 /// Responses to a regulator's place in its range, from 0 to 1: straight, saturating, late, and switch-like.
-const SHAPES: [fn(f64) -> f64; 4] = [|x| x, |x| -(-2.5 * x).exp(), |x| (2.5 * x).exp(), |x| (5.0 * (x - 0.5)).tanh()];
+const SHAPES: [fn(f64) -> f64; 4] =
+    [|x| x, |x| -(-BEND * x).exp(), |x| (BEND * x).exp(), |x| (2.0 * BEND * (x - 0.5)).tanh()];
+/// How strongly the curved responses bend. Chosen on DREAM4, as were the next two.
+const BEND: f64 = 2.5;
 /// The prior standard deviations of effects, in units of the target's noise.
 const SLAB: f64 = 1.5;
 const STIMULUS_SLAB: f64 = 7.0;
 /// The stimuli of all series have at most about this many forms together.
 const STIMULUS_FORMS: usize = 400;
+/// A stimulus can end at no more times than this, and start late at a quarter as many.
+const MOST_ENDS: usize = 24;
+const ENDS_PER_START: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Source {
@@ -55,8 +61,7 @@ impl Drivers {
             // Smoothing leaves little of a gene that is mostly noise, and such a gene should explain little.
             let reliability = Scale::of(levels.smoothed.row(index)).sd.powi(2);
             let form = |values: &[f64], shape: fn(f64) -> f64, size: f64| {
-                let (low, high) =
-                    values.iter().fold((f64::MAX, f64::MIN), |range, &value| (range.0.min(value), range.1.max(value)));
+                let (low, high) = range(values.iter().copied()).unwrap_or_default();
                 // A regulator acts through its protein, so it is its level at the start of a step that counts.
                 let acting =
                     timeline.steps.iter().enumerate().map(|(row, step)| values[row - usize::from(step.is_some())]);
@@ -82,14 +87,14 @@ impl Drivers {
 
     /// A stimulus starts with its series and ends at any time point, or starts at any and lasts to the end.
     pub fn add_stimuli(&mut self, timeline: &Timeline) {
-        let each = (STIMULUS_FORMS / timeline.series.len().max(1)).clamp(1, 24);
+        let each = (STIMULUS_FORMS / timeline.series.len().max(1)).clamp(1, MOST_ENDS);
         for (series, rows) in timeline.series.iter().enumerate().filter(|(_, rows)| rows.len() > 2) {
             let steps = rows.len() - 1;
             let early = (2..=rows.len()).rev().step_by(steps.div_ceil(each)).map(|end| 1..end);
             let late = (2..rows.len() - 1)
-                .step_by(steps.div_ceil(each / 4 + 1))
+                .step_by(steps.div_ceil(each / ENDS_PER_START + 1))
                 .map(|start| start..rows.len())
-                .filter(|_| each > 3);
+                .filter(|_| each >= ENDS_PER_START);
             let form = |span: Range<usize>| {
                 ((0..timeline.len()).map(|row| f64::from(span.contains(&row.wrapping_sub(rows.start)))).collect(), span)
             };

@@ -39,6 +39,9 @@ struct Row {
 }
 
 impl Dynamics {
+    /// A cell has up to this many neighbours.
+    pub const DIRECTIONS: u32 = 8;
+
     pub fn grid(timeline: &Timeline, displacement: f64) -> Vec<Self> {
         let Some(step) = timeline.typical_step() else {
             return vec![Self { decay: 1.0, process: 0.5, displacement: 0.0 }];

@@ -4,10 +4,11 @@ use faer::Mat;
 use grn_core::FitError;
 use grn_core::linalg::{add_product, product};
 
-use crate::spectrum::Spectrum;
+use grn_core::spectrum::Spectrum;
 
-/// At most, a singular value is raised to the power 1 - 2 * this.
+/// At most, a singular value is raised to the power 1 - 2 * this. Chosen on the B. subtilis compendium.
 const STRENGTH: f64 = 0.33;
+/// Among this many genes or fewer, a leading direction is more likely one regulator's work, and is left alone.
 const FEW_GENES: f64 = 150.0;
 
 /// Shrinks the leading directions among the rows.
@@ -19,8 +20,9 @@ pub struct Factors {
 }
 
 impl Factors {
-    /// Learns them from whitened genes, each a column of unit length.
-    pub fn learn(genes: &Mat<f64>) -> Result<Self, FitError> {
+    /// Learns them from whitened genes, one in each column.
+    pub fn learn(mut genes: Mat<f64>) -> Result<Self, FitError> {
+        genes.col_iter_mut().for_each(|mut gene| gene /= faer::Scale(gene.as_ref().norm_l2().max(1e-9)));
         let Spectrum { squares, scores, .. } = Spectrum::of(genes.as_ref())?;
         let (rows, count) = (genes.nrows() as f64, genes.ncols() as f64);
         // An eigenvalue is the number of genes that a direction is worth.
@@ -28,7 +30,6 @@ impl Factors {
         let expected = count * (1.0 + (count - 1.0) / rows);
         let independence = (expected / squares.iter().map(|square| square * square).sum::<f64>()).min(1.0);
         let floor = (chance * independence).max(1.0);
-        // Among few genes, a leading direction is more likely one regulator's work.
         let strength = STRENGTH * (1.0 - FEW_GENES / count).max(0.0) * (1.0 - independence);
         let leading = squares.iter().take_while(|&&square| square > floor).count();
         let weights: Vec<f64> =

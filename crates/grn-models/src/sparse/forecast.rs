@@ -13,6 +13,13 @@ use super::levels::Levels;
 use super::timeline::Timeline;
 use super::transform::Transform;
 
+/// The edges were chosen on the training data, so their effects may shrink there but hardly grow.
+const LARGEST_GAIN: f64 = 2.0;
+/// Keeps the noise of a gene that is fitted exactly above zero.
+const PRIOR_SQUARES: f64 = 0.05;
+/// Weights are shrunk, so no more than one for this many rows costs a degree of freedom.
+const ROWS_PER_WEIGHT: usize = 4;
+
 #[derive(Serialize, Deserialize)]
 pub struct Model {
     task: Task,
@@ -57,11 +64,11 @@ impl Model {
                     filter.whitened(levels.targets.row(gene).to_vec()),
                 );
                 let centred = |a: &[f64], b: &[f64]| dot(a, b) - dot(a, ones) * dot(b, ones) / dot(ones, ones);
-                // The edges were chosen on these data, so their effects may shrink here but hardly grow.
-                let gain = (centred(&x, &y) / (centred(&x, &x) + 1e-9)).clamp(0.0, 2.0);
+                let gain = (centred(&x, &y) / (centred(&x, &x) + 1e-9)).clamp(0.0, LARGEST_GAIN);
                 let left = centred(&y, &y) - 2.0 * gain * centred(&x, &y) + gain * gain * centred(&x, &x);
-                let noise = (left + 0.05)
-                    / (timeline.len() as f64 - 2.0 - weights.len().min(timeline.len() / 4) as f64).max(1.0);
+                let noise = (left + PRIOR_SQUARES)
+                    / (timeline.len() as f64 - 2.0 - weights.len().min(timeline.len() / ROWS_PER_WEIGHT) as f64)
+                        .max(1.0);
                 let level = (dot(&y, ones) - gain * dot(&x, ones)) / dot(ones, ones);
                 (
                     filter.log_scale() - timeline.len() as f64 / 2.0 * noise.ln(),
@@ -88,7 +95,7 @@ impl Model {
                 *acting = before.unwrap_or(last);
             }
         }
-        for (input, (values, scale)) in data.inputs.rows().zip(&self.input_scales).enumerate() {
+        for (input, (values, scale)) in data.inputs().rows().zip(&self.input_scales).enumerate() {
             let column = sources.col_as_slice_mut(self.transforms.len() + input);
             column
                 .iter_mut()
@@ -126,14 +133,14 @@ impl Predictor for Model {
     }
 
     fn predict(&self, data: &Dataset) -> Result<Prediction, FitError> {
-        let sizes = (data.genes().len(), data.genes().len() + data.extra_regulators.len(), data.inputs.len());
+        let sizes = (data.genes().len(), data.rows(), data.inputs().len());
         let sources_exist = self.genes.iter().flat_map(|gene| &gene.weights).all(|weight| weight.0 < sizes.1 + sizes.2);
         if (self.genes.len(), self.transforms.len(), self.input_scales.len()) != sizes || !sources_exist {
             return Err(FitError::DamagedModel("its weights do not match its genes".into()));
         }
         let forecasts = self.task == Task::Forecast;
-        Needs { transitions: forecasts.into(), ..Needs::default() }.check(data)?;
-        let timeline = if forecasts { Timeline::new(data) } else { Timeline::timeless(data.samples.len()) };
+        Needs { transitions: forecasts.into(), ..Needs::default() }.check(data.design())?;
+        let timeline = if forecasts { Timeline::new(data) } else { Timeline::timeless(data.samples().len()) };
         let sources = self.sources(data, &timeline);
         let rows: Vec<usize> = (0..timeline.len()).filter(|&row| !forecasts || timeline.steps[row].is_some()).collect();
         let predict = |(index, gene): (usize, &Gene)| {

@@ -1,7 +1,11 @@
 //! The marginal likelihood of a set of parents, and of every set with one more, in SIMD across the columns.
 
-use super::problem::{LANES, Problem};
+use grn_core::simd::fast_ln;
 
+use super::lanes::{LANES, lanes, larger};
+use super::problem::Problem;
+
+/// Far more than a gene has; it bounds the work, and lets factors live on the stack.
 pub const MAX_PARENTS: usize = 24;
 
 /// The regression of one target in one cell.
@@ -99,71 +103,7 @@ impl Regression<'_> {
         for ((gain, pivot), residual) in room.gains.iter_mut().zip(pivots).zip(residuals) {
             *pivot = larger(*pivot, 1.0);
             let kept = larger(1.0 - *residual * *residual * inverse_left / *pivot, 1e-5);
-            *gain = half_power * (ln(*pivot) + problem.freedom * ln(kept));
+            *gain = half_power * (fast_ln(*pivot) + problem.freedom * fast_ln(kept));
         }
     }
-}
-
-#[inline(always)]
-fn lanes(value: impl Fn(usize) -> f32) -> [f32; LANES] {
-    let mut values = [0.0; LANES];
-    for (lane, slot) in values.iter_mut().enumerate() {
-        *slot = value(lane);
-    }
-    values
-}
-
-#[inline(always)]
-fn larger(a: f32, b: f32) -> f32 {
-    if a > b { a } else { b }
-}
-
-/// Folds padded values lane by lane, and then across the lanes.
-#[inline(always)]
-fn fold(values: &[f32], start: f32, combine: impl Fn(f32, f32) -> f32) -> f32 {
-    let mut totals = [start; LANES];
-    for block in values.as_chunks::<LANES>().0 {
-        totals = lanes(|lane| combine(totals[lane], block[lane]));
-    }
-    std::hint::black_box(totals).into_iter().fold(start, combine)
-}
-
-#[inline(always)]
-pub fn sum(values: &[f32]) -> f32 {
-    fold(values, 0.0, |a, b| a + b)
-}
-
-#[inline(always)]
-pub fn max(values: &[f32]) -> f32 {
-    fold(values, f32::MIN, larger)
-}
-
-#[inline(always)]
-pub fn dot(left: &[f32], right: &[f32]) -> f32 {
-    let mut totals = [0.0; LANES];
-    for (left, right) in left.as_chunks::<LANES>().0.iter().zip(right.as_chunks::<LANES>().0) {
-        totals = lanes(|lane| totals[lane] + left[lane] * right[lane]);
-    }
-    std::hint::black_box(totals).into_iter().sum()
-}
-
-/// The logarithm of a positive number, in single precision and without a branch.
-#[inline(always)]
-fn ln(value: f32) -> f32 {
-    let exponent = (value.to_bits() as i32).wrapping_sub(std::f32::consts::FRAC_1_SQRT_2.to_bits() as i32) >> 23;
-    let mantissa = f32::from_bits((value.to_bits() as i32).wrapping_sub(exponent << 23) as u32);
-    let ratio = (mantissa - 1.0) / (mantissa + 1.0);
-    let z = ratio * ratio;
-    exponent as f32 * std::f32::consts::LN_2 + ratio * (2.0 + z * (2.0 / 3.0 + z * (2.0 / 5.0 + z * (2.0 / 7.0))))
-}
-
-/// The exponential of a number that is not positive, to about 1e-4 of itself; 0 below -60.
-#[inline(always)]
-pub fn exp(value: f32) -> f32 {
-    const ROUNDER: f32 = 1.5 * (1 << 23) as f32;
-    let clipped = larger(value, -60.0);
-    let rounded = clipped * std::f32::consts::LOG2_E + ROUNDER;
-    let rest = clipped - (rounded - ROUNDER) * std::f32::consts::LN_2;
-    let series = 1.0 + rest * (1.0 + rest * (0.5 + rest * (1.0 / 6.0 + rest * (1.0 / 24.0))));
-    if value > -60.0 { f32::from_bits(series.to_bits().wrapping_add(rounded.to_bits() << 23)) } else { 0.0 }
 }

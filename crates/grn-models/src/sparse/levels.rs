@@ -9,6 +9,15 @@ use super::transform::Transform;
 use super::{Config, smooth};
 use crate::Timing;
 
+/// A compendium has at least this share of plain steady states, and series with fewer time points than this.
+/// Chosen on the B. subtilis compendium.
+const COMPENDIUM_SHARE: f64 = 1.0 / 3.0;
+const SHORT_SERIES: f64 = 8.0;
+/// Without a list, about this many pairs are tried, which takes seconds. The number of regulators stays within bounds.
+const UNLISTED_PAIRS: usize = 10_000_000;
+const FEWEST_UNLISTED: usize = 300;
+const MOST_UNLISTED: usize = 1500;
+
 pub struct Levels {
     pub timeline: Timeline,
     /// One for each gene, then each extra regulator.
@@ -29,7 +38,7 @@ impl Levels {
     pub fn new(data: &Dataset, config: &Config, run: &Run) -> Result<Self, FitError> {
         let timeline = timeline(data, config.timing, run);
         let transforms =
-            [&data.expression, &data.extra_regulators].map(|rows| Transform::learn(rows, &timeline)).concat();
+            [&data.expression, data.extra_regulators()].map(|rows| Transform::learn(rows, &timeline)).concat();
         let regulators = regulators(data, config.max_regulators, run);
         let standard = |rows: &[usize]| {
             let names = rows.iter().map(|&row| data.regulator_name(row).into()).collect();
@@ -42,9 +51,10 @@ impl Levels {
         // A gene that was knocked out still regulates, but its own level says nothing about its regulators.
         let mut row_of = vec![0; timeline.len()];
         timeline.samples.iter().enumerate().for_each(|(row, &sample)| row_of[sample] = row);
-        data.interventions.iter().for_each(|hit| targets.row_mut(hit.gene)[row_of[hit.sample]] = f64::NAN);
+        data.design().interventions().iter().for_each(|hit| targets.row_mut(hit.gene)[row_of[hit.sample]] = f64::NAN);
         let mut screen: Vec<usize> = data
-            .interventions
+            .design()
+            .interventions()
             .iter()
             .map(|hit| row_of[hit.sample])
             .filter(|row| timeline.steady.contains(row))
@@ -57,39 +67,40 @@ impl Levels {
         let mut smoothed = measured.clone();
         smooth::smooth_series(&mut smoothed, &timeline)?;
         smooth::quieten_screen(&mut smoothed, &screen);
-        let drives = data.inputs.rows().flat_map(|values| timeline.input_drive(values)).collect();
-        let (inputs, input_scales) = Profiles::new(data.inputs.names().to_vec(), timeline.len(), drives).standardised();
+        let drives = data.inputs().rows().flat_map(|values| timeline.input_drive(values)).collect();
+        let (inputs, input_scales) =
+            Profiles::new(data.inputs().names().to_vec(), timeline.len(), drives).standardised();
         Ok(Self { timeline, transforms, targets, regulators, measured, smoothed, inputs, input_scales })
     }
 }
 
 /// A compendium's short series are far apart in time, and say little about dynamics; regulators act within a sample.
 pub fn uses_time(data: &Dataset, timing: Timing) -> bool {
-    let plain = data.steady_samples().len().saturating_sub(data.interventions.len());
-    let is_compendium =
-        3 * plain >= data.samples.len() && median(data.series.iter().map(|series| series.samples.len() as f64)) < 8.0;
+    let plain = data.design().steady_samples().len().saturating_sub(data.design().interventions().len());
+    let is_compendium = plain as f64 >= COMPENDIUM_SHARE * data.samples().len() as f64
+        && median(data.series().iter().map(|series| series.samples.len() as f64)) < SHORT_SERIES;
     timing.task(data) == Task::Forecast && !(timing == Timing::Auto && is_compendium)
 }
 
 /// The most regulators where there is no list.
 pub fn most_regulators(genes: usize, setting: Option<usize>) -> usize {
-    setting.unwrap_or((10_000_000 / genes).clamp(300, 1500))
+    setting.unwrap_or((UNLISTED_PAIRS / genes).clamp(FEWEST_UNLISTED, MOST_UNLISTED))
 }
 
 fn timeline(data: &Dataset, timing: Timing, run: &Run) -> Timeline {
     if uses_time(data, timing) {
         return Timeline::new(data);
     }
-    if !data.series.is_empty() && timing == Timing::Auto {
+    if !data.series().is_empty() && timing == Timing::Auto {
         run.notice("took every sample as a steady state, since the series are short and a small part of the data; `timing` changes that");
     }
-    Timeline::timeless(data.samples.len())
+    Timeline::timeless(data.samples().len())
 }
 
 fn regulators(data: &Dataset, limit: Option<usize>, run: &Run) -> Vec<usize> {
     let (genes, mut all) = (data.genes().len(), data.all_regulators());
     let limit = most_regulators(genes, limit);
-    if data.regulators.is_some() || genes <= limit {
+    if data.listed_regulators().is_some() || genes <= limit {
         return all;
     }
     run.notice(format!("there is no regulator list, so the {} most variable genes may regulate. Give --regulators, or set `max_regulators`", thousands(limit)));

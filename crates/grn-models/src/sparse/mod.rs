@@ -8,86 +8,44 @@
 //! Which terms are present has a spike-and-slab prior, and an edge's score is its posterior probability.
 
 mod chain;
+mod config;
 mod drivers;
 mod dynamics;
 mod factors;
 mod forecast;
 mod kernel;
+mod lanes;
 mod levels;
 mod posterior;
 mod prior;
 mod problem;
 mod result;
 mod smooth;
+mod tally;
 #[cfg(test)]
 mod tests;
 mod timeline;
 mod transform;
+mod whiten;
 
+pub use config::Config;
 use drivers::Drivers;
 use grn_core::settings::within;
-use grn_core::{Dataset, Fit, FitError, Learner, LearnerConfig, Needs, Predictor, Run, SettingError, load_predictor};
+use grn_core::{
+    Dataset, Fit, FitError, Input, Learner, LearnerConfig, Needs, Predictor, Run, SettingError, load_predictor,
+};
 use levels::Levels;
 use posterior::Effort;
 use prior::Beliefs;
 use problem::Problem;
 use result::Findings;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
-use crate::Timing;
 
 /// Up to this many pairs, a response may be curved. That takes four times the work.
 const CURVED_PAIRS: usize = 250_000;
 /// The default sweeps times the targets and columns: small problems get long chains, since those are cheap.
 const WORK: usize = 7_000_000;
-
-/// A few regulators for each gene, with their posterior probabilities. For time series, steady states and knockouts.
-///
-/// A continuous-time state-space model that also finds each gene's half-life, and the unknown stimulus of each series.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-pub struct Config {
-    /// Selects edges at this Bayesian false discovery rate.
-    pub fdr: f64,
-    /// The number of regulators that a gene is expected to have, before the data.
-    pub parents: f64,
-    /// Whether each series may have an unknown stimulus.
-    pub stimuli: bool,
-    /// When regulators act. Here `auto` is `steady` also for a compendium: one in which a third of the samples are plain
-    /// steady states, and the typical series has fewer than 8 time points.
-    pub timing: Timing,
-    /// The power on the likelihood, which allows for a model that is never quite right. By default it falls as the
-    /// samples become less independent.
-    pub power: Option<f64>,
-    /// Without a regulator list, only this many genes may regulate: the most variable. By default 1,500, and fewer
-    /// beyond 6,666 genes, down to 300.
-    pub max_regulators: Option<usize>,
-    /// The number of Markov chains.
-    pub chains: usize,
-    /// The sweeps of each chain in one round. By default 16 to 400, as the size of the data allows.
-    pub sweeps: Option<usize>,
-    /// The most rounds. A further one runs while the chains disagree.
-    pub max_rounds: usize,
-    /// The chains agree when the standard error of the probabilities above 0.1 is less than this.
-    pub tolerance: f64,
-}
-
-impl Default for Config {
-    fn default() -> Self {
-        Self {
-            fdr: 0.1,
-            parents: 2.0,
-            stimuli: true,
-            timing: Timing::Auto,
-            power: None,
-            max_regulators: None,
-            chains: 4,
-            sweeps: None,
-            max_rounds: 3,
-            tolerance: 0.06,
-        }
-    }
-}
+const FEWEST_SWEEPS: usize = 16;
+const MOST_SWEEPS: usize = 400;
 
 impl LearnerConfig for Config {
     const KIND: &'static str = "sparse";
@@ -117,19 +75,23 @@ impl Learner for Sparse {
     }
 
     fn follows_time(&self) -> bool {
-        self.0.timing != Timing::Steady
+        self.0.timing.follows_time()
+    }
+
+    fn uses(&self) -> Vec<Input> {
+        self.0.timing.uses(&[Input::Knockouts, Input::Inputs, Input::ExtraRegulators, Input::Priors])
     }
 
     fn memory(&self, data: &Dataset) -> usize {
-        let (genes, rows, listed) = (data.genes().len(), data.samples.len(), data.all_regulators().len());
-        let regulators = if data.regulators.is_some() {
+        let (genes, rows, listed) = (data.genes().len(), data.samples().len(), data.all_regulators().len());
+        let regulators = if data.listed_regulators().is_some() {
             listed
         } else {
             listed.min(levels::most_regulators(genes, self.0.max_regulators))
         };
         let (cells, forms) = if levels::uses_time(data, self.0.timing) { (35, 2) } else { (1, 1) };
         let columns = regulators * (forms + 3 * usize::from(genes * regulators <= CURVED_PAIRS))
-            + (data.series.len() * 25).min(500);
+            + (data.series().len() * 25).min(500);
         let (shared, per_chain) =
             (4 * cells * (columns * columns + rows * (genes + columns)), genes * (8 * regulators + 4 * columns));
         shared + 32 * rows * (genes + columns) + self.0.chains * per_chain + grn_core::Edges::memory(data)
@@ -148,7 +110,7 @@ impl Learner for Sparse {
         run.progress("whitening", 0, 1)?;
         let problem = Problem::new(&levels.targets, &drivers, &levels.timeline, config.power)?;
         let beliefs = Beliefs::new(&drivers, data, config.parents);
-        let sweeps = config.sweeps.unwrap_or((WORK / (genes * problem.width)).clamp(16, 400));
+        let sweeps = config.sweeps.unwrap_or((WORK / (genes * problem.width)).clamp(FEWEST_SWEEPS, MOST_SWEEPS));
         let effort = Effort { chains: config.chains, sweeps, rounds: config.max_rounds, tolerance: config.tolerance };
         let posterior = posterior::sample(&problem, &beliefs, effort, run)?;
         Ok(Findings { data, levels: &levels, drivers: &drivers, problem: &problem, config }.fit(posterior))

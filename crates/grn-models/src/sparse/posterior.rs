@@ -3,12 +3,18 @@
 use grn_core::{FitError, Run, Stop};
 use rayon::prelude::*;
 
-use super::chain::{Chain, Tally};
+use super::chain::Chain;
 use super::prior::Beliefs;
 use super::problem::Problem;
+use super::tally::Tally;
 
 /// Edges below this probability are too many and too certain to say whether chains agree.
 const PLAUSIBLE: f32 = 0.1;
+/// The burn-in is a quarter as long as a round. Chains start empty, and take a few sweeps to find their parents.
+const SWEEPS_PER_WARM_UP: usize = 4;
+const SHORTEST_WARM_UP: usize = 8;
+/// The prior adapts after the first of this many parts of the burn-in.
+const WARM_UP_PARTS: usize = 3;
 
 /// How long to sample.
 #[derive(Clone, Copy)]
@@ -30,11 +36,13 @@ pub struct Posterior {
 }
 
 pub fn sample(problem: &Problem, beliefs: &Beliefs, effort: Effort, run: &Run) -> Result<Posterior, FitError> {
-    let warm_up = effort.sweeps.div_ceil(4).max(8);
+    let warm_up = effort.sweeps.div_ceil(SWEEPS_PER_WARM_UP).max(SHORTEST_WARM_UP);
     let steps = run.steps("sampling", effort.chains * (warm_up + effort.sweeps));
     let start = |index: usize| {
         let mut chain = Chain::new(problem, beliefs, run.stream("chain", index));
-        (0..warm_up).try_for_each(|sweep| steps.tick().map(|()| chain.warm_up(3 * sweep >= warm_up))).map(|()| chain)
+        (0..warm_up)
+            .try_for_each(|sweep| steps.tick().map(|()| chain.warm_up(WARM_UP_PARTS * sweep >= warm_up)))
+            .map(|()| chain)
     };
     let mut chains: Vec<Chain> = (0..effort.chains).into_par_iter().map(start).collect::<Result<_, FitError>>()?;
     let (mut rounds, mut error) = (0, f64::INFINITY);
@@ -52,37 +60,18 @@ pub fn sample(problem: &Problem, beliefs: &Beliefs, effort: Effort, run: &Run) -
     let trace = (0..chains[0].trace.len())
         .map(|sweep| chains.iter().map(|chain| chain.trace[sweep]).sum::<f64>() / chains.len() as f64)
         .collect();
-    Ok(Posterior { means: pooled(chains), error, trace, stop })
+    let means = chains.into_iter().map(|chain| chain.tally).reduce(Tally::add).unwrap_or_default().mean();
+    Ok(Posterior { means, error, trace, stop })
 }
 
 fn standard_error(chains: &[Chain]) -> f64 {
     let (count, sweeps) = (chains.len() as f32, chains[0].tally.sweeps);
     let variance = |edge: usize| {
-        let probabilities = || chains.iter().map(|chain| chain.tally.edges[edge].0 / sweeps);
+        let probabilities = || chains.iter().map(|chain| chain.tally.edges[edge].probability / sweeps);
         let mean = probabilities().sum::<f32>() / count;
         (mean > PLAUSIBLE)
             .then(|| f64::from(probabilities().map(|own| (own - mean).powi(2)).sum::<f32>() / (count - 1.0) / count))
     };
     let variances: Vec<f64> = (0..chains[0].tally.edges.len()).into_par_iter().filter_map(variance).collect();
     (variances.iter().sum::<f64>() / variances.len().max(1) as f64).sqrt()
-}
-
-fn pooled(chains: Vec<Chain>) -> Tally {
-    let add = |mut total: Tally, other: Tally| {
-        total.sweeps += other.sweeps;
-        total
-            .edges
-            .iter_mut()
-            .zip(other.edges)
-            .for_each(|(total, other)| *total = (total.0 + other.0, total.1 + other.1));
-        total.columns.iter_mut().zip(other.columns).for_each(|(total, other)| *total += other);
-        total.log_decay.iter_mut().zip(other.log_decay).for_each(|(total, other)| *total += other);
-        total
-    };
-    let mut means = chains.into_iter().map(|chain| chain.tally).reduce(add).unwrap_or_default();
-    let sweeps = std::mem::replace(&mut means.sweeps, 1.0);
-    means.edges.iter_mut().for_each(|edge| *edge = ((edge.0 / sweeps).min(1.0), edge.1 / sweeps));
-    means.columns.iter_mut().for_each(|count| *count /= sweeps);
-    means.log_decay.iter_mut().for_each(|decay| *decay /= f64::from(sweeps));
-    means
 }

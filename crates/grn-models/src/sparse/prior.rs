@@ -11,11 +11,38 @@ pub const NEVER: f32 = -1e9;
 /// The log of the prior's factor for two genes that regulate each other. One edge often passes for its reverse.
 pub const MUTUAL: f32 = -2.0;
 
+/// The share of genes that a regulator is expected to act on is at most this much for each expected parent, or a small
+/// panel would start out dense. Chosen on DREAM4, as were the other constants here.
+const SHARE_PER_PARENT: f32 = 0.06;
+const LARGEST_SHARE: f32 = 0.5;
+/// The first shape of a regulator's Beta prior is this over the number of targets, within bounds. A small shape makes
+/// hubs likely, and a panel of a few genes has no room for them.
+const HUB_TARGETS: f32 = 15.0;
+const HUB_SHAPES: (f32, f32) = (0.2, 1.5);
+/// A regulator's targets may well differ in their form of response.
+const REGULATOR_FORM_WEIGHT: f32 = 3.0;
+/// A known input acts on a third of the genes.
+const INPUT: Shape = Shape { present: 1.0, absent: 2.0, form_weight: 1.0 };
+/// A stimulus acts on a fifth, and ends at the same time for nearly all.
+const STIMULUS: Shape = Shape { present: 1.0, absent: 4.0, form_weight: 0.2 };
+/// The edges' worth of belief that all forms are equally usual.
+const EVEN_FORM_WEIGHT: f32 = 5.0;
+/// A probability of the user's is kept within these, so that its odds are finite.
+const GIVEN_BOUNDS: (f64, f64) = (1e-9, 0.999);
+
+/// A driver's Beta prior on its share of targets, and the weight of its Dirichlet prior on forms.
+#[derive(Clone, Copy)]
+pub struct Shape {
+    pub present: f32,
+    pub absent: f32,
+    pub form_weight: f32,
+}
+
 /// What the prior knows before any chain starts.
 pub struct Beliefs<'a> {
     pub drivers: &'a Drivers,
-    /// For each driver, its Beta prior and the weight of its Dirichlet prior.
-    pub shapes: Vec<[f32; 3]>,
+    /// One for each driver.
+    pub shapes: Vec<Shape>,
     /// For each target, the driver that it is itself.
     pub own_driver: Vec<Option<usize>>,
     /// For each target, the drivers with a probability of the user's, and its log odds.
@@ -26,23 +53,26 @@ impl<'a> Beliefs<'a> {
     /// A gene is expected to have `parents` regulators.
     pub fn new(drivers: &'a Drivers, data: &Dataset, parents: f64) -> Self {
         let targets = data.genes().len();
-        let mut driver_of = vec![None; targets + data.extra_regulators.len()];
+        let mut driver_of = vec![None; data.rows()];
         for (index, driver) in drivers.all.iter().enumerate() {
             if let Source::Regulator(row) = driver.source {
                 driver_of[row] = Some(index);
             }
         }
-        let share = (parents as f32 / driver_of.iter().flatten().count() as f32).min(0.06 * parents as f32).min(0.5);
-        // A small shape makes hubs likely. A panel of a few genes has no room for them.
-        let hub = (15.0 / targets as f32).clamp(0.2, 1.5);
+        let share = (parents as f32 / driver_of.iter().flatten().count() as f32)
+            .min(SHARE_PER_PARENT * parents as f32)
+            .min(LARGEST_SHARE);
+        let hub = (HUB_TARGETS / targets as f32).clamp(HUB_SHAPES.0, HUB_SHAPES.1);
         let shape = |driver: &Driver| match driver.source {
-            Source::Regulator(_) => [hub, hub * (1.0 - share) / share, 3.0],
-            Source::Input(_) => [1.0, 2.0, 1.0],
-            Source::Stimulus(_) => [1.0, 4.0, 0.2],
+            Source::Regulator(_) => {
+                Shape { present: hub, absent: hub * (1.0 - share) / share, form_weight: REGULATOR_FORM_WEIGHT }
+            }
+            Source::Input(_) => INPUT,
+            Source::Stimulus(_) => STIMULUS,
         };
         let mut given = vec![Vec::new(); targets];
-        for prior in &data.priors {
-            let probability = prior.probability.clamp(1e-9, 0.999);
+        for prior in data.priors().iter() {
+            let probability = prior.probability.clamp(GIVEN_BOUNDS.0, GIVEN_BOUNDS.1);
             given[prior.target].extend(
                 driver_of[prior.regulator].map(|driver| (driver, (probability / (1.0 - probability)).ln() as f32)),
             );
@@ -102,7 +132,8 @@ impl<'a> Urn<'a> {
         for alike in drivers.all.chunk_by(|a, b| kind(a) == kind(b)) {
             let forms = alike[0].forms.len();
             let uses = |form: usize| {
-                alike.iter().map(|driver| self.by_column[driver.forms.start + form]).sum::<f32>() + 5.0 / forms as f32
+                alike.iter().map(|driver| self.by_column[driver.forms.start + form]).sum::<f32>()
+                    + EVEN_FORM_WEIGHT / forms as f32
             };
             let uses: Vec<f32> = (0..forms).map(uses).collect();
             let total: f32 = uses.iter().sum();
@@ -118,7 +149,8 @@ impl<'a> Urn<'a> {
     }
 
     fn refresh(&mut self, driver: usize) {
-        let ([present, absent, weight], edges) = (self.beliefs.shapes[driver], self.by_driver[driver]);
+        let (Shape { present, absent, form_weight: weight }, edges) =
+            (self.beliefs.shapes[driver], self.by_driver[driver]);
         let odds =
             (present + edges) / (absent + (self.beliefs.given.len() as f32 - 1.0 - edges).max(0.0)) / (weight + edges);
         for column in self.beliefs.drivers.all[driver].forms.clone() {

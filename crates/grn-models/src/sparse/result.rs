@@ -7,12 +7,12 @@ use grn_core::text::{count, significant, thousands};
 use grn_core::{Dataset, Edge, EdgeColumn, Edges, Fit, Profiles, Table, Trajectories};
 
 use super::Config;
-use super::chain::Tally;
 use super::drivers::{Drivers, Source};
 use super::forecast::Model;
 use super::levels::Levels;
 use super::posterior::Posterior;
 use super::problem::Problem;
+use super::tally::{EdgeTally, Tally};
 
 /// Less likely edges are left out of the saved model.
 const SAVED: f32 = 0.05;
@@ -39,34 +39,32 @@ impl Findings<'_> {
     pub fn fit(&self, Posterior { means, error, trace, stop }: Posterior) -> Fit {
         let edges = self.edges(&means);
         let wrong: f64 = edges.ranked.iter().filter(|edge| edge.selected).map(|edge| 1.0 - edge.score).sum();
-        let findings = vec![
-            format!(
-                "Selected {} of {} at a false discovery rate of {}; expect about {:.0} to be false.",
-                thousands(edges.selected()),
-                count(edges.scored, "edge"),
-                self.config.fdr,
-                wrong.abs()
-            ),
-            format!(
-                "Across {}, probabilities have a standard error of {error:.3}. The likelihood has the power {:.2}.",
-                count(self.config.chains, "chain"),
-                self.problem.power
-            ),
-        ];
-        let mut fit = Fit { findings, trace, stop, ..Fit::new(edges) };
+        let selection = Some(format!(
+            "Selected {} of {} at a false discovery rate of {}; expect about {:.0} to be false.",
+            thousands(edges.selected()),
+            count(edges.scored, "edge"),
+            self.config.fdr,
+            wrong.abs()
+        ));
+        let findings = vec![format!(
+            "Across {}, probabilities have a standard error of {error:.3}. The likelihood has the power {:.2}.",
+            count(self.config.chains, "chain"),
+            self.problem.power
+        )];
+        let mut fit = Fit { selection, findings, trace, stop, ..Fit::new(edges) };
         if !self.levels.timeline.series.is_empty() {
             let half_lives: Vec<f64> = means.log_decay.iter().map(|decay| LN_2 / decay.exp()).collect();
             fit.findings.push(format!(
                 "The median half-life is {}, in {}.",
                 significant(median(half_lives.iter().copied()), 2),
-                self.data.describe_time_unit()
+                self.data.design().describe_time_unit()
             ));
             fit.tables.push(Table::new("half_lives").text("gene", self.data.genes()).numbers("half_life", half_lives));
             self.add_stimuli(&means, &mut fit);
         }
-        if !self.data.inputs.is_empty() {
+        if !self.data.inputs().is_empty() {
             let hits = self.hits(&means, |source| matches!(source, Source::Input(_)));
-            let name = |hit: &Hit| &self.data.inputs.names()[hit.driver - self.levels.regulators.len()];
+            let name = |hit: &Hit| &self.data.inputs().names()[hit.driver - self.levels.regulators.len()];
             fit.tables.push(self.with_targets(Table::new("inputs").text("input", hits.iter().map(name)), &hits));
         }
         fit.with_predictor(self.model(&means))
@@ -75,8 +73,8 @@ impl Findings<'_> {
     /// The probability of an edge, and its mean effect if it is there: the change in the target's level at rest, for
     /// one standard deviation of a regulator or input, or for a stimulus.
     fn edge(&self, means: &Tally, target: usize, driver: usize) -> (f32, f64) {
-        let (probability, weight) = means.edges[target * self.drivers.all.len() + driver];
-        (probability, f64::from(weight / probability.max(1e-30)) * self.problem.slab)
+        let EdgeTally { probability, weighted_effect } = means.edges[target * self.drivers.all.len() + driver];
+        (probability, f64::from(weighted_effect / probability.max(1e-30)) * self.problem.slab)
     }
 
     fn edges(&self, means: &Tally) -> Edges {
@@ -121,12 +119,12 @@ impl Findings<'_> {
     /// The table `stimuli`, and as a trajectory the probability that a series' stimulus was on in the step before a sample.
     fn add_stimuli(&self, means: &Tally, fit: &mut Fit) {
         let hits = self.hits(means, |source| matches!(source, Source::Stimulus(_)));
-        let mut is_on = Profiles::from_fn(vec!["stimulus".into()], self.data.samples.len(), |_, _| f64::NAN);
+        let mut is_on = Profiles::from_fn(vec!["stimulus".into()], self.data.samples().len(), |_, _| f64::NAN);
         let mut timings = Vec::new();
         for of_series in hits.chunk_by(|a, b| a.driver == b.driver) {
             let driver = &self.drivers.all[of_series[0].driver];
             let Source::Stimulus(series) = driver.source else { continue };
-            let (series, forms) = (&self.data.series[series], driver.forms.clone());
+            let (series, forms) = (&self.data.series()[series], driver.forms.clone());
             let uses = |column: usize| f64::from(means.columns[column]);
             let total = forms.clone().map(uses).sum::<f64>().max(1e-9);
             for (point, &sample) in series.samples.iter().enumerate() {
@@ -149,7 +147,7 @@ impl Findings<'_> {
         if self.config.stimuli {
             fit.findings.push(format!(
                 "Found a stimulus in {stimulated} of {}, with {} in all.",
-                count(self.data.series.len(), "series"),
+                count(self.data.series().len(), "series"),
                 count(hits.len(), "target")
             ));
         }

@@ -73,13 +73,16 @@ pub fn smooth_series(levels: &mut Profiles, timeline: &Timeline) -> Result<(), F
 /// In a screen of knockouts most genes are at rest in most samples. So small departures from rest are taken for noise.
 pub fn quieten_screen(levels: &mut Profiles, rows: &[usize]) {
     const FEWEST: usize = 8;
+    /// In median absolute deviations: about two standard deviations.
+    const NOISE_DEVIATIONS: f64 = 3.0;
+    /// How sharply a departure goes from being noise to being kept. Chosen on the DREAM4 knockouts.
+    const SHARPNESS: i32 = 4;
     for gene in (0..levels.len()).filter(|_| rows.len() >= FEWEST) {
         let values = levels.row_mut(gene);
         let rest = median(rows.iter().map(|&row| values[row]));
-        // About two standard deviations.
-        let noise = 3.0 * median(rows.iter().map(|&row| (values[row] - rest).abs())) + 1e-9;
+        let noise = NOISE_DEVIATIONS * median(rows.iter().map(|&row| (values[row] - rest).abs())) + 1e-9;
         for &row in rows {
-            let share = ((values[row] - rest) / noise).powi(4);
+            let share = ((values[row] - rest) / noise).powi(SHARPNESS);
             values[row] = rest + (values[row] - rest) * share / (1.0 + share);
         }
     }

@@ -1,6 +1,6 @@
 use faer::Mat;
 use grn_core::linalg::Cholesky;
-use grn_core::{Dataset, Fit, Learner, Prior, Profiles, Run};
+use grn_core::{Context, Dataset, Design, Fit, Learner, Prior, Priors, Profiles, Run, Sign};
 use rand::RngExt;
 use rand_distr::StandardNormal;
 use statrs::function::gamma::ln_gamma;
@@ -60,15 +60,16 @@ fn the_sampler_matches_enumeration() {
     (1..19).for_each(|sample| {
         values.row_mut(1)[sample] += 0.6 * values.row(0)[sample - 1] + 0.5 * values.row(1)[sample - 1]
     });
-    let mut data = Dataset::even_series(values, &[9, 7]);
-    data.samples.extend(["x", "y", "z"].map(String::from));
-    data.series[0].times = vec![0.0, 0.5, 1.0, 2.0, 3.0, 4.0, 6.0, 7.0, 10.0];
-    data.priors = vec![Prior { regulator: 2, target: 0, probability: 0.6 }];
+    let mut series = Design::even_series(&[9, 7]).series().to_vec();
+    series[0].times = vec![0.0, 0.5, 1.0, 2.0, 3.0, 4.0, 6.0, 7.0, 10.0];
+    let priors = Priors::new(vec![Prior { regulator: 2, target: 0, probability: 0.6, sign: Sign::Unknown }]).unwrap();
+    let data =
+        Dataset::new(values, Context { priors, ..Design::numbered(19).with_series(series).unwrap().into() }).unwrap();
     let levels = Levels::new(&data, &Config::default(), &run).unwrap();
     let mut drivers = Drivers::default();
     drivers.add_regulators(&levels, true);
     let mut problem = Problem::new(&levels.targets, &drivers, &levels.timeline, Some(0.8)).unwrap();
-    problem.cells.truncate(problem.start.0.max(9) + 1);
+    problem.cells.truncate(problem.first_cell.max(9) + 1);
     let beliefs = Beliefs::new(&drivers, &data, 2.0);
     let (forms, cells) = (drivers.all[0].forms.len(), problem.cells.len());
 
@@ -106,7 +107,8 @@ fn the_sampler_matches_enumeration() {
                 .filter(|edge| edge.0 / forms == regulator && (regulator, edge.1) != (2, 0))
                 .map(|edge| edge.0 % forms)
                 .collect();
-            let [present, absent, concentration] = beliefs.shapes[regulator].map(f64::from);
+            let shape = beliefs.shapes[regulator];
+            let [present, absent, concentration] = [shape.present, shape.absent, shape.form_weight].map(f64::from);
             weight *= rising(present, own.len()) * rising(absent, 2 - own.len()) / rising(concentration, own.len());
             weight *= (0..forms)
                 .map(|form| rising(concentration / forms as f64, own.iter().filter(|&&used| used == form).count()))
@@ -130,7 +132,7 @@ fn the_sampler_matches_enumeration() {
     let mut chain = Chain::new(&problem, &beliefs, run.stream("chain", 0));
     (0..60_000).for_each(|_| chain.sample());
     for (index, edge) in chain.tally.edges.iter().enumerate() {
-        let (sampled, exact) = (f64::from(edge.0 / chain.tally.sweeps), exact[index / 3][index % 3] / total);
+        let (sampled, exact) = (f64::from(edge.probability / chain.tally.sweeps), exact[index / 3][index % 3] / total);
         assert!((sampled - exact).abs() < 0.01, "edge {index}: {sampled} against {exact}");
     }
 }
@@ -178,7 +180,7 @@ fn a_known_input_finds_its_target() {
     let genes = Profiles::from_fn((0..5).map(|gene| format!("G{gene}")).collect(), 60, |gene, sample| {
         response(gene, sample) + stream.sample::<f64, _>(StandardNormal)
     });
-    let fit = fit(&Dataset { inputs: dose.clone(), ..Dataset::even_series(genes, &[10; 6]) });
+    let fit = fit(&Dataset::new(genes, Design::even_series(&[10; 6]).with_inputs(dose.clone()).unwrap()).unwrap());
     let inputs = fit.tables.iter().find(|table| table.name == "inputs").unwrap();
     assert_eq!((inputs.rows(), inputs.text_at("target", 0)), (1, "G2"));
 }

@@ -19,13 +19,13 @@ pub struct Timeline {
 impl Timeline {
     pub fn new(data: &Dataset) -> Self {
         let (mut samples, mut steps, mut spans) = (Vec::new(), Vec::new(), Vec::new());
-        for series in &data.series {
+        for series in data.series() {
             spans.push(samples.len()..samples.len() + series.samples.len());
             samples.extend(&series.samples);
             steps.extend(std::iter::once(None).chain(series.times.windows(2).map(|pair| Some(pair[1] - pair[0]))));
         }
         let timed = samples.len();
-        samples.extend(data.steady_samples());
+        samples.extend(data.design().steady_samples());
         steps.resize(samples.len(), None);
         Self { steady: timed..samples.len(), samples, steps, series: spans }
     }

@@ -1,20 +1,19 @@
 """Infer gene regulatory networks from expression data.
 
-Each function runs the command of its name in this process, so results and messages are the command's. Notices go to the
-logger `grn`. `seed` and `threads` work everywhere.
+Each function calls the library that the `grn` command is built on, so results and messages are the command's. Notices
+go to the logger `grn`. `seed` and `threads` work everywhere.
 """
 
 import json
 import os
 import sys
-import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from . import _grn
-from ._bridge import Data, Setting, assignments, call
 from ._grn import GrnError
+from ._inputs import Data, Setting, as_json, dataset, dataset_keys, source
 from ._result import Result, Study
 
 __all__ = ["GrnError", "Result", "Study", "fit", "hankel", "load", "run", "score"]
@@ -29,19 +28,18 @@ def fit(
     pathways: Data = None,
     samples: Data = None,
     out: str | os.PathLike[str] | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
     **settings: Setting,
 ) -> Result:
-    """Fits one learner to a path, a DataFrame, an array or an AnnData.
+    """Fits one learner to a path, a DataFrame, an array, a sparse matrix or an AnnData. Only `out` writes files.
 
-    A DataFrame or an array is read as a file would be: genes are rows, unless a time column, the sheet, the regulators
+    A DataFrame or a matrix is read as a file would be: genes are rows, unless a time column, the sheet, the regulators
     or `genes_in="columns"` says otherwise. `settings` are the learner's, and any other key of a data set.
     """
-    options = {key: settings.pop(key) for key in [*_grn.dataset_keys(), "seed", "threads"] if key in settings}
-    options |= {"regulators": regulators, "pathways": pathways, "samples": samples}
-    scratch = tempfile.TemporaryDirectory(prefix="grn-")
-    folder = Path(scratch.name if out is None else out)
-    call("fit", data=data, learner=learner, out=folder, set=assignments(settings), **options)
-    return Result(folder, scratch)
+    options = _take_dataset_keys(settings) | {"regulators": regulators, "pathways": pathways, "samples": samples}
+    fitted = _grn.Engine(seed, threads).fit(dataset(data, options), learner, as_json(settings), out)
+    return Result(fitted, None if out is None else Path(out).absolute())
 
 
 def run(
@@ -50,23 +48,27 @@ def run(
     *,
     data_dir: str | os.PathLike[str] | None = None,
     set: Mapping[str, Setting] | None = None,
-    **options: Setting,
+    collect: bool = False,
+    seed: int | None = None,
+    threads: int | None = None,
 ) -> Study:
     """Fits every learner of a config to every data set. If a job fails this raises, and `load` still gives the rest."""
-    folder = Path("out", Path(config).stem) if out is None else Path(out)
-    call("run", data=config, out=folder, data_dir=data_dir, set=assignments(set or {}), **options)
-    return Study(folder)
+    return Study(_grn.Engine(seed, threads).run(config, data_dir, out, as_json(set or {}), collect))
 
 
-def score(edges: Data, gold: Data, **options: Setting) -> dict[str, Any]:
+def score(
+    edges: Data, gold: Data, *, universe: str = "auto", seed: int | None = None, threads: int | None = None
+) -> dict[str, Any]:
     """Scores a result, a file or a DataFrame of edges against a gold standard."""
-    ranking = edges.folder if isinstance(edges, Result) else edges
-    return dict(json.loads(call("score", data=ranking, gold=gold, json=True, **options)))
+    given = edges._source if isinstance(edges, Result) else edges
+    ranking = given if isinstance(given, _grn.Fit) else source("edges", given)
+    return dict(json.loads(_grn.Engine(seed, threads).score(ranking, source("gold", gold), universe)))
 
 
-def hankel(data: Data, **options: Setting) -> dict[str, Any]:
+def hankel(data: Data, *, seed: int | None = None, threads: int | None = None, **settings: Setting) -> dict[str, Any]:
     """Chooses a hidden dimension: `dim`, and each series' `svs`. Takes `lag`, `cutoff`, `type` and `raw`."""
-    return dict(json.loads(call("hankel", data=data, json=True, **options)))
+    options = _take_dataset_keys(settings)
+    return dict(json.loads(_grn.Engine(seed, threads).hankel(dataset(data, options), as_json(settings))))
 
 
 def load(folder: str | os.PathLike[str]) -> Result | Study:
@@ -77,6 +79,10 @@ def load(folder: str | os.PathLike[str]) -> Result | Study:
     if (path / "summary.json").exists():
         return Study(path)
     raise GrnError(f"{path}: it holds no result of grn. Name the --out folder of a fit or a run")
+
+
+def _take_dataset_keys(settings: dict[str, Setting]) -> dict[str, Setting]:
+    return {key: settings.pop(key) for key in dataset_keys() if key in settings}
 
 
 def _command() -> int:

@@ -1,13 +1,16 @@
 //! GCT 1.2 and 1.3: a version line, a line of sizes, and a table with annotations on both axes.
 
+use crate::config::GenesIn;
 use grn_core::Annotation;
 
 use super::table::read_body;
 use crate::Result;
+use crate::read::clues::Clues;
 use crate::read::header::Header;
-use crate::read::layout::{GenesIn, Layout};
+use crate::read::layout::Layout;
+use crate::read::limits;
+use crate::read::matrix::Matrix;
 use crate::read::text::Rows;
-use crate::read::{Clues, Matrix, limits};
 
 pub(super) fn read(mut rows: Rows, clues: &Clues) -> Result<Matrix> {
     let path = rows.path.clone();
@@ -51,10 +54,10 @@ pub(super) fn read(mut rows: Rows, clues: &Clues) -> Result<Matrix> {
     };
     let claim = rows.error(sizes.line, "");
     let mut matrix = read_body(rows, &header, &layout, clues)?;
-    if matrix.expression.len() != genes {
+    if matrix.expression.names().len() != genes {
         let problem = format!(
             "it claims {genes} genes, and the file has {}. Check that it was copied whole",
-            matrix.expression.len()
+            matrix.expression.names().len()
         );
         return Err(crate::Error { problem, ..claim });
     }

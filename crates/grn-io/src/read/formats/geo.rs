@@ -1,12 +1,14 @@
 //! A GEO series matrix: lines of metadata that start with `!`, around a table.
 
+use crate::config::GenesIn;
 use grn_core::Annotation;
 
 use super::table::read_body;
+use crate::read::clues::Clues;
 use crate::read::header::Header;
-use crate::read::layout::{GenesIn, Layout};
+use crate::read::layout::Layout;
+use crate::read::matrix::Matrix;
 use crate::read::text::Rows;
-use crate::read::{Clues, Matrix};
 use crate::{Error, Result};
 
 pub(super) fn read(mut rows: Rows, clues: &Clues) -> Result<Matrix> {

@@ -4,10 +4,12 @@ use std::path::Path;
 
 use grn_core::Annotation;
 use grn_core::text::unknown;
-use hdf5_pure::{DType, Dataset, File};
+use hdf5_pure::{DType, Dataset, File, make_f32_type, make_f64_type, make_i32_type, make_i64_type};
 
-use super::{Cells, Visit};
-use crate::read::{Clues, Matrix, limits};
+use super::cells::{Cells, Visit};
+use crate::read::clues::Clues;
+use crate::read::limits;
+use crate::read::matrix::Matrix;
 use crate::{Error, Result};
 
 type Outcome<T> = std::result::Result<T, String>;
@@ -54,7 +56,7 @@ pub(super) fn read(path: &Path, clues: &Clues) -> Result<Matrix> {
         })
     };
     let (ids, kinds) = (optional(parts.ids.as_deref()), optional(parts.kinds));
-    Cells { format: parts.format, genes, cells, columns, ids, kinds, source: &source }.into_matrix(path, clues)
+    Cells { format: parts.format, genes, cells, columns, ids, kinds, source: &source }.into_matrix(path)
 }
 
 impl Hdf5 {
@@ -151,7 +153,7 @@ impl Hdf5 {
                 .clamp(1, 4096);
             let rows = WINDOW.div_ceil(shape[1] as u64).next_multiple_of(chunk);
             for first in (0..shape[0]).step_by(rows as usize) {
-                let values = dense.read_f64_rows(first as u64, rows.min((shape[0] - first) as u64)).map_err(damaged)?;
+                let values = numbers(&dense, first as u64, rows.min((shape[0] - first) as u64))?;
                 for (row, values) in values.chunks(shape[1]).enumerate() {
                     values
                         .iter()
@@ -177,15 +179,12 @@ impl Hdf5 {
         }
         for first in (0..size).step_by(WINDOW as usize) {
             let count = WINDOW.min(size - first);
-            let (values, minors) =
-                rayon::join(|| data.read_f64_rows(first, count), || indices.read_u32_rows(first, count));
-            for ((value, minor), place) in
-                values.map_err(damaged)?.into_iter().zip(minors.map_err(damaged)?).zip(first..size)
-            {
+            let (values, minors) = rayon::join(|| numbers(&data, first, count), || numbers(&indices, first, count));
+            for ((value, minor), place) in values?.into_iter().zip(minors?).zip(first..size) {
                 while starts[major + 1] <= place {
                     major += 1;
                 }
-                each(major, minor as usize, value);
+                each(major, if minor < 0.0 { usize::MAX } else { minor as usize }, value);
             }
         }
         Ok(())
@@ -252,6 +251,22 @@ impl Hdf5 {
     fn attribute(&self, group: &str, name: &str) -> Option<String> {
         Some(self.0.group(group).ok()?.attrs().ok()?.get(name)?.as_str()?.into())
     }
+}
+
+/// Some rows as doubles. The library is built without optimisation, which saves a sixth of the build, so the usual
+/// types are decoded here.
+fn numbers(dataset: &Dataset, first: u64, count: u64) -> Outcome<Vec<f64>> {
+    fn decode<const SIZE: usize>(bytes: Vec<u8>, number: impl Fn([u8; SIZE]) -> f64) -> Vec<f64> {
+        bytes.as_chunks().0.iter().map(|&bytes| number(bytes)).collect()
+    }
+    let bytes = || dataset.read_raw_rows(first, count).map_err(damaged);
+    Ok(match dataset.datatype().map_err(damaged)? {
+        kind if kind == make_f32_type() => decode(bytes()?, |bytes| f32::from_le_bytes(bytes).into()),
+        kind if kind == make_f64_type() => decode(bytes()?, f64::from_le_bytes),
+        kind if kind == make_i32_type() => decode(bytes()?, |bytes| i32::from_le_bytes(bytes).into()),
+        kind if kind == make_i64_type() => decode(bytes()?, |bytes| i64::from_le_bytes(bytes) as f64),
+        _ => dataset.read_f64_rows(first, count).map_err(damaged)?,
+    })
 }
 
 fn length(dataset: &Dataset) -> Outcome<u64> {

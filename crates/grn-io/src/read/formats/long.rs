@@ -5,10 +5,12 @@ use std::collections::HashMap;
 use grn_core::text::shorten;
 use grn_core::{Annotation, Profiles};
 
+use crate::read::clues::Clues;
 use crate::read::header::Header;
+use crate::read::limits;
+use crate::read::matrix::Matrix;
 use crate::read::text::{Rows, is_number};
 use crate::read::words::{Role, is_summary, key, role};
-use crate::read::{Clues, Matrix, limits};
 use crate::{Error, Result};
 
 const VALUE: [&str; 13] = [
@@ -119,11 +121,10 @@ impl Long {
             cells.push((gene as u32, sample as u32, value, row.line));
         }
         // Infinity marks a cell that no row has filled, since no row can hold it.
-        matrix.expression = Profiles::from_fn(gene_names, sample_names.len(), |_, _| f64::INFINITY);
+        let mut values = Profiles::from_fn(gene_names, sample_names.len(), |_, _| f64::INFINITY);
         for (gene, sample, value, line) in cells {
-            if !std::mem::replace(&mut matrix.expression.row_mut(gene as usize)[sample as usize], value).is_infinite() {
-                let (gene, sample) =
-                    (shorten(&matrix.expression.names()[gene as usize]), shorten(&sample_names[sample as usize]));
+            if !std::mem::replace(&mut values.row_mut(gene as usize)[sample as usize], value).is_infinite() {
+                let (gene, sample) = (shorten(&values.names()[gene as usize]), shorten(&sample_names[sample as usize]));
                 return Err(Error::at(
                     &path,
                     line,
@@ -133,12 +134,8 @@ impl Long {
                 ));
             }
         }
-        matrix
-            .expression
-            .values_mut()
-            .iter_mut()
-            .filter(|value| value.is_infinite())
-            .for_each(|value| *value = f64::NAN);
+        values.values_mut().iter_mut().filter(|value| value.is_infinite()).for_each(|value| *value = f64::NAN);
+        matrix.expression = values.into();
         (matrix.orientation, matrix.samples, matrix.sheet.decimal) =
             ("one row for each gene and sample".into(), Some(sample_names), decimal);
         Ok(matrix)

@@ -1,5 +1,6 @@
 //! Tells the formats apart by their content. A new format is one module and one case here.
 
+mod array;
 mod cells;
 mod gct;
 mod geo;
@@ -11,27 +12,31 @@ mod xlsx;
 
 use std::fs::File;
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use cells::Cells;
-use cells::Visit;
-
+use super::clues::Clues;
+use super::matrix::Matrix;
 use super::text::Rows;
-use super::{Clues, Matrix};
-use crate::{Error, Result};
+use crate::memory::{Content, Source};
+use crate::{Error, Result, checksum, checksum_of};
 
 const HDF5: &[u8] = b"\x89HDF";
 const ZIP: &[u8] = b"PK\x03\x04";
 
 /// Reads one expression file.
-pub(super) fn matrix(path: &Path, clues: &Clues) -> Result<Matrix> {
-    if let Some(files) = tenx::files(path)? {
-        return tenx::read(path, &files, clues);
+pub(super) fn matrix(source: &Source, clues: &Clues) -> Result<Matrix> {
+    let path = source.path();
+    if let Some(Content::Array(array)) = &source.content {
+        return array::read(path, array, clues);
     }
-    if start(path)? == HDF5 {
-        return hdf5::read(path, clues);
+    if source.is_file() {
+        if let Some(files) = tenx::files(path)? {
+            return tenx::read(path, &files);
+        } else if start(path)? == HDF5 {
+            return hdf5::read(path, clues);
+        }
     }
-    let rows = rows_of(path, clues.config.worksheet.as_deref())?;
+    let rows = rows_of(source, clues.config.worksheet.as_deref())?;
     match rows.ahead()[0].cell(0) {
         b"#1.2" | b"#1.3" => gct::read(rows, clues),
         first if first.starts_with(b"!Series_") => geo::read(rows, clues),
@@ -39,18 +44,27 @@ pub(super) fn matrix(path: &Path, clues: &Clues) -> Result<Matrix> {
     }
 }
 
-/// The rows of any file that holds a table.
-pub(super) fn rows(path: &Path) -> Result<Rows> {
-    rows_of(path, None)
+/// The rows of anything that holds a table.
+pub(super) fn rows(source: &Source) -> Result<Rows> {
+    rows_of(source, None)
 }
 
-/// The files that reading `path` opens.
-pub fn files_behind(path: &Path) -> Result<Vec<PathBuf>> {
-    Ok(tenx::files(path)?.map_or_else(|| vec![path.into()], Vec::from))
+/// The SHA-256 of a data set's file, which may be a folder or have companions.
+pub fn input_checksum(path: &Path) -> Result<String> {
+    let of_file = |file: &Path| if file.is_file() { checksum(file) } else { Ok(String::new()) };
+    let Some(files) = tenx::files(path)? else { return of_file(path) };
+    Ok(checksum_of(files.iter().map(|file| of_file(file)).collect::<Result<String>>()?.as_bytes()))
 }
 
-fn rows_of(path: &Path, worksheet: Option<&str>) -> Result<Rows> {
-    if start(path)? == ZIP { xlsx::rows(path, worksheet) } else { Rows::open(path) }
+fn rows_of(source: &Source, worksheet: Option<&str>) -> Result<Rows> {
+    let path = source.path();
+    match &source.content {
+        Some(Content::Table(frame)) => Rows::of_frame(path, frame),
+        Some(Content::Lines(lines)) => Rows::of_lines(path, lines.clone()),
+        Some(Content::Array(_)) => Err(Error::new(path, "this must be a table, not a sparse matrix or an AnnData")),
+        None if start(path)? == ZIP => xlsx::rows(path, worksheet),
+        None => Rows::open(path),
+    }
 }
 
 /// The first bytes, which name a binary format.

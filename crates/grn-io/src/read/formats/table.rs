@@ -1,19 +1,21 @@
 //! Reads an expression table with genes in rows or in columns.
 
+use crate::config::GenesIn;
 use grn_core::text::{count, examples};
 use grn_core::{Annotation, Profiles};
 
 use super::long::Long;
+use crate::read::clues::Clues;
 use crate::read::grid::{Columns, Grid};
 use crate::read::header::Header;
-use crate::read::layout::{GenesIn, Layout, orient};
-use crate::read::names::groups;
+use crate::read::layout::{Layout, orient};
+use crate::read::matrix::Matrix;
 use crate::read::sheet::Sheet;
 use crate::read::text::{Decimal, Row, Rows, is_number};
 use crate::read::time::Time;
 use crate::read::words::{Role, key, role};
-use crate::read::{Clues, Matrix};
 use crate::{Error, Result};
+use grn_core::names::groups;
 
 pub(super) fn read(mut rows: Rows, clues: &Clues) -> Result<Matrix> {
     let header = one_sample(&rows).map_or_else(|| Header::take(&mut rows), Ok)?;
@@ -48,7 +50,7 @@ pub(super) fn read_body(rows: Rows, header: &Header, layout: &Layout, clues: &Cl
     }
     let cells = rows.ahead().iter().flat_map(|row| layout.numbers.iter().map(|&column| row.cell(column)));
     let decimal = clues.config.decimal.detect(cells.clone());
-    if decimal == Decimal::Auto && Decimal::may_group_by_points(cells) {
+    if decimal == Decimal::Auto && rows.frame.is_none() && Decimal::may_group_by_points(cells) {
         return Err(rows.error(header.line + 1, "the points in these numbers may separate thousands. Say which mark is the decimal one, with `decimal`: comma or point"));
     }
     let by_rows = matches!(layout.genes_in, Some((GenesIn::Rows, _)));
@@ -87,12 +89,13 @@ pub(super) fn read_body(rows: Rows, header: &Header, layout: &Layout, clues: &Cl
         matrix.orientation = format!("genes in rows, by {reason}");
         matrix.sheet.columns = design_in_names(&column_names, decimal);
         matrix.sheet.is_incidental = true;
-        matrix.expression = Profiles::new(row_names.unwrap_or_default(), column_names.len(), values);
+        matrix.expression = Profiles::new(row_names.unwrap_or_default(), column_names.len(), values).into();
         (matrix.samples, matrix.gene_lines) = (Some(column_names), lines);
     } else {
         let genes = column_names.len();
         matrix.orientation = format!("genes in columns, by {reason}");
-        matrix.expression = Profiles::from_fn(column_names, lines.len(), |gene, sample| values[sample * genes + gene]);
+        matrix.expression =
+            Profiles::from_fn(column_names, lines.len(), |gene, sample| values[sample * genes + gene]).into();
         matrix.sheet = Sheet { columns: labels, lines, ..matrix.sheet };
         matrix.samples = row_names.or_else(|| matrix.sheet.with_role(Role::Sample).map(|column| column.labels.clone()));
         (matrix.stacked, matrix.gene_lines) = (true, vec![header.line; genes]);

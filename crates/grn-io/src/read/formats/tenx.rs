@@ -3,15 +3,19 @@
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
-use super::Cells;
+use super::cells::{Cells, Visit};
+use crate::read::limits;
+use crate::read::matrix::Matrix;
 use crate::read::text::{self, Rows};
-use crate::read::{Clues, Matrix, limits};
 use crate::{Error, Result};
 
 /// The matrix, features and barcodes, if `path` is a folder or a `matrix.mtx`. GEO puts a prefix before their names.
 pub(super) fn files(path: &Path) -> Result<Option<[PathBuf; 3]>> {
-    let prefix_of =
-        |path: &Path| Some(path.file_name()?.to_str()?.trim_end_matches(".gz").strip_suffix("matrix.mtx")?.to_owned());
+    let endings = || std::iter::once("").chain(text::ENDINGS);
+    let prefix_of = |path: &Path| {
+        let name = path.file_name()?.to_str()?;
+        endings().find_map(|ending| name.strip_suffix(ending)?.strip_suffix("matrix.mtx")).map(String::from)
+    };
     let matrix = if path.is_dir() {
         let entries = path.read_dir().map_err(Error::cannot("read", path))?.flatten().map(|entry| entry.path());
         let mut found: Vec<PathBuf> = entries.filter(|entry| prefix_of(entry).is_some()).collect();
@@ -34,7 +38,8 @@ pub(super) fn files(path: &Path) -> Result<Option<[PathBuf; 3]>> {
     let beside = |names: &[&str]| {
         let mut paths = names
             .iter()
-            .flat_map(|name| ["", ".gz"].map(|ending| matrix.with_file_name(format!("{prefix}{name}{ending}"))));
+            .flat_map(|name| endings().map(move |ending| format!("{name}{ending}")))
+            .map(|name| matrix.with_file_name(format!("{prefix}{name}")));
         paths
             .find(|path| path.is_file())
             .ok_or_else(|| Error::new(&matrix, format!("{prefix}{} is not beside it. A 10x matrix needs it", names[0])))
@@ -42,21 +47,20 @@ pub(super) fn files(path: &Path) -> Result<Option<[PathBuf; 3]>> {
     Ok(Some([matrix.clone(), beside(&["features.tsv", "genes.tsv"])?, beside(&["barcodes.tsv"])?]))
 }
 
-pub(super) fn read(path: &Path, [matrix, features, barcodes]: &[PathBuf; 3], clues: &Clues) -> Result<Matrix> {
+pub(super) fn read(path: &Path, [matrix, features, barcodes]: &[PathBuf; 3]) -> Result<Matrix> {
     let lines = |path: &Path| Rows::open(path)?.map(|row| row?.texts(path)).collect::<Result<Vec<Vec<String>>>>();
     let (features, barcodes) = (lines(features)?, lines(barcodes)?);
     let column = |rows: &[Vec<String>], index: usize| {
         rows.iter().map(|cells| cells[index.min(cells.len() - 1)].clone()).collect()
     };
     let entries = entries(matrix, [features.len(), barcodes.len()])?;
-    let source = |visit: super::Visit| {
+    let source = |visit: Visit| {
         entries.iter().for_each(|&(gene, cell, value)| visit(gene as usize, cell as usize, value));
         Ok(())
     };
     let kinds = features.iter().map(|cells| cells.get(2).cloned().unwrap_or_default()).collect();
     let (genes, ids, cells) = (column(&features, 1), column(&features, 0), column(&barcodes, 0));
-    Cells { format: "10x folder", genes, ids, kinds, cells, columns: Vec::new(), source: &source }
-        .into_matrix(path, clues)
+    Cells { format: "10x folder", genes, ids, kinds, cells, columns: Vec::new(), source: &source }.into_matrix(path)
 }
 
 /// Each entry as (gene, cell, value). Nothing is allocated on the word of the header.

@@ -1,11 +1,17 @@
 use std::collections::VecDeque;
 use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use csv::ByteRecord;
 
 use super::{dialect, source};
+use crate::memory::Frame;
 use crate::{Error, Result, spreadsheet};
+
+/// The line of the first row of a table in memory, whose header is line 1.
+pub(crate) const FIRST_BODY_LINE: usize = 2;
+const IN_MEMORY: &str = "in-memory";
 
 /// The rows of a table that are not blank, with a look ahead at the first ones.
 pub(crate) struct Rows {
@@ -14,6 +20,8 @@ pub(crate) struct Rows {
     pub dialect: &'static str,
     /// A choice that was made in opening the file.
     pub notice: Option<String>,
+    /// The table in memory that the rows spell out, if there is one.
+    pub frame: Option<Arc<Frame>>,
     ahead: VecDeque<Row>,
     rest: Box<dyn Iterator<Item = Result<Row>> + Send>,
 }
@@ -60,6 +68,20 @@ impl Rows {
         Self::new(path, dialect, rows)
     }
 
+    /// A table in memory. A row is spelled out only when it is asked for.
+    pub fn of_frame(path: &Path, frame: &Arc<Frame>) -> Result<Self> {
+        let (own, width) = (frame.clone(), frame.headers().len());
+        let body = (0..frame.rows())
+            .map(move |row| Row::new(FIRST_BODY_LINE + row, (0..width).map(|column| own.text(row, column))));
+        let rows = std::iter::once(Row::new(1, frame.headers().iter())).chain(body);
+        Ok(Self { frame: Some(frame.clone()), ..Self::new(path, IN_MEMORY, rows.map(Ok))? })
+    }
+
+    /// Lines in memory.
+    pub fn of_lines(path: &Path, lines: Arc<[Vec<String>]>) -> Result<Self> {
+        Self::new(path, IN_MEMORY, (0..lines.len()).map(move |line| Ok(Row::new(line + 1, lines[line].iter()))))
+    }
+
     /// Rows from any source. There is at least one.
     pub fn new(
         path: &Path,
@@ -78,7 +100,7 @@ impl Rows {
         if ahead.is_empty() {
             return Err(Error::at(path, 1, "the file is empty. Check that it was saved or copied whole"));
         }
-        Ok(Self { path: path.into(), dialect, notice: None, ahead, rest })
+        Ok(Self { path: path.into(), dialect, notice: None, frame: None, ahead, rest })
     }
 
     pub fn with_notice(self, notice: Option<String>) -> Self {
@@ -130,6 +152,12 @@ fn first_lines(text: &mut impl Read) -> io::Result<Vec<u8>> {
 }
 
 impl Row {
+    fn new(line: usize, cells: impl Iterator<Item = impl AsRef<str>>) -> Self {
+        let mut row = Self { line, cells: ByteRecord::new() };
+        cells.for_each(|cell| row.cells.push_field(spreadsheet::protect(cell.as_ref()).as_bytes()));
+        row
+    }
+
     pub fn len(&self) -> usize {
         self.cells.len()
     }

@@ -1,17 +1,15 @@
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufReader, Read};
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use flate2::bufread::MultiGzDecoder;
 
+use super::compression::decompressed;
 use crate::read::limits::{LINE_BYTES, TEXT_BYTES};
 
-/// Opens a file, plain or gzip, as UTF-8 text whose every line ends in LF.
+/// Opens a file, plain or compressed, as UTF-8 text whose every line ends in LF.
 pub(crate) fn open(path: &Path) -> io::Result<impl Read + Send + use<>> {
-    let mut file = BufReader::with_capacity(1 << 16, File::open(path)?);
-    let bytes: Box<dyn Read + Send> =
-        if file.fill_buf()?.starts_with(&[0x1f, 0x8b]) { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) };
+    let bytes = decompressed(BufReader::with_capacity(1 << 16, File::open(path)?))?;
     let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
     Ok(Lines { text, after_cr: false, line_bytes: 0, total_bytes: 0 }.chain(&b"\n"[..]))
 }

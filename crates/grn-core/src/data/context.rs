@@ -1,0 +1,111 @@
+use serde::{Deserialize, Serialize};
+
+use super::units::Selection;
+use crate::error::ensure;
+use crate::text::count;
+use crate::{Design, Invalid, Priors, Regulators};
+
+/// All that is known beside the expression values. A gold standard is no part of it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Context {
+    /// The samples.
+    pub design: Design,
+    /// What may regulate.
+    pub regulators: Regulators,
+    /// What the user believes of some edges before the data.
+    pub priors: Priors,
+    /// Sets of genes that act together.
+    pub pathways: Vec<Pathway>,
+}
+
+/// A named set of genes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Pathway {
+    /// Its name.
+    pub name: String,
+    /// The second column of its GMT, which may serve as a class.
+    pub description: String,
+    /// Its genes and extra regulators, in ascending order.
+    pub members: Vec<usize>,
+}
+
+impl From<Design> for Context {
+    fn from(design: Design) -> Self {
+        Self { design, ..Self::default() }
+    }
+}
+
+impl Context {
+    /// `genes`, then the labels of the extra regulators: the name behind each number that an edge can have.
+    pub fn names(&self, genes: &[String]) -> Vec<String> {
+        [genes, self.regulators.extra().names()].concat()
+    }
+
+    /// Checks that every part fits a matrix of this size.
+    pub(super) fn check(&self, genes: usize, samples: usize) -> Result<(), Invalid> {
+        let (named, extra) = (self.design.samples().len(), self.regulators.extra());
+        ensure(named == samples, || {
+            format!("the design has {}, and the values have {samples}", count(named, "sample"))
+        })?;
+        let has_samples = extra.is_empty() || extra.samples() == samples;
+        ensure(has_samples, || "an extra regulator needs one value for each sample".into())?;
+
+        let rows = genes + extra.len();
+        let beyond = |owner: &'static str| move || format!("{owner} refers to a gene beyond the {genes} there are");
+        ensure(
+            self.regulators.listed().unwrap_or_default().iter().all(|&gene| gene < genes),
+            beyond("the regulator list"),
+        )?;
+        ensure(self.design.interventions().iter().all(|hit| hit.gene < genes), beyond("a knockout"))?;
+        ensure(self.priors.iter().all(|prior| prior.regulator < rows && prior.target < genes), beyond("a prior edge"))?;
+        for Pathway { members, .. } in &self.pathways {
+            ensure(members.iter().all(|&member| member < rows), beyond("a pathway"))?;
+            ensure(members.is_sorted_by(|a, b| a < b), || {
+                "the members of a pathway must be in ascending order".into()
+            })?;
+        }
+        Ok(())
+    }
+
+    /// The context of the selected genes and samples.
+    pub(super) fn select(&self, selection: &Selection) -> Self {
+        let listed = self.regulators.listed().map(|listed| selection.renumber(listed));
+        let renumbered =
+            |pathway: &Pathway| Pathway { members: selection.renumber(&pathway.members), ..pathway.clone() };
+        Self {
+            design: self.design.select(selection),
+            regulators: self.regulators.select(listed, &selection.extra, &selection.samples),
+            priors: self.priors.renumbered(&selection.numbers),
+            pathways: self.pathways.iter().map(renumbered).collect(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Intervention, Prior, Sign};
+
+    #[test]
+    fn a_part_that_does_not_fit_the_values_is_refused() {
+        let plain = || Context::from(Design::numbered(3));
+        let prior = Prior { regulator: 0, target: 2, probability: 0.5, sign: Sign::Plus };
+        let pathway =
+            |members: &[usize]| vec![Pathway { name: "P".into(), description: String::new(), members: members.into() }];
+        let cases = [
+            (Design::numbered(4).into(), "4 samples"),
+            (
+                Design::numbered(3).with_interventions(vec![Intervention { sample: 0, gene: 2 }]).unwrap().into(),
+                "knockout",
+            ),
+            (Context { regulators: Regulators::default().with_listed(Some(vec![2])), ..plain() }, "regulator list"),
+            (Context { priors: Priors::new(vec![prior]).unwrap(), ..plain() }, "prior edge"),
+            (Context { pathways: pathway(&[2]), ..plain() }, "pathway"),
+            (Context { pathways: pathway(&[1, 0]), ..plain() }, "ascending"),
+        ];
+        assert_eq!(plain().check(2, 3), Ok(()));
+        for (context, cause) in cases {
+            assert!(context.check(2, 3).unwrap_err().to_string().contains(cause), "{cause}");
+        }
+    }
+}

@@ -1,0 +1,154 @@
+use super::units::Selection;
+use crate::error::ensure;
+use crate::names::repeats;
+use crate::text::shorten;
+use crate::{Context, Dataset, Design, Expression, Invalid, Unit};
+
+/// Values beyond this would overflow when they are squared and summed.
+pub const LARGEST_VALUE: f64 = 1e100;
+
+/// What was read, in its own units and before any filter. Preparation makes a [`Dataset`] of it.
+///
+/// ```
+/// use grn_core::{Design, Measurements, Profiles};
+/// let values = Profiles::new(vec!["a".into(), "b".into()], 3, vec![1.0, 2.0, 3.0, 4.0, 5.0, 6.0]);
+/// assert!(Measurements::new(values.clone(), Design::numbered(4)).is_err());
+/// assert_eq!(Measurements::new(values, Design::numbered(3))?.describe(), "2 genes x 3 samples; steady states");
+/// # Ok::<(), grn_core::Invalid>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Measurements {
+    pub(super) expression: Expression,
+    pub(super) context: Context,
+    pub(super) targets: Option<Vec<usize>>,
+    pub(super) totals: Option<Vec<f64>>,
+}
+
+impl Measurements {
+    /// Checks that the context fits the values, that no gene is repeated, and that no value is infinite.
+    pub fn new(expression: impl Into<Expression>, context: impl Into<Context>) -> Result<Self, Invalid> {
+        let (expression, context) = (expression.into(), context.into());
+        let genes = expression.names();
+        context.check(genes.len(), expression.samples())?;
+        if let Some(twice) = repeats(genes).first() {
+            return Err(Invalid(format!("two genes are called {}", shorten(&genes[twice[0]]))));
+        }
+        if let Some(gene) = expression.find_gene(|value| value.abs() > LARGEST_VALUE) {
+            return Err(Invalid(format!("{} has a value that is infinite or too large", shorten(&genes[gene]))));
+        }
+        Ok(Self { expression, context, targets: None, totals: None })
+    }
+
+    /// The same values in another context.
+    pub fn with_context(self, context: Context) -> Result<Self, Invalid> {
+        context.check(self.genes().len(), self.expression.samples())?;
+        Ok(Self { context, ..self })
+    }
+
+    /// The same, of which preparation keeps only these genes and the listed regulators.
+    pub fn with_targets(self, mut genes: Vec<usize>) -> Result<Self, Invalid> {
+        ensure(genes.iter().all(|&gene| gene < self.genes().len()), || "a target is no gene of the data".into())?;
+        genes.sort_unstable();
+        Ok(Self { targets: Some(genes), ..self })
+    }
+
+    /// The values.
+    pub fn expression(&self) -> &Expression {
+        &self.expression
+    }
+
+    /// All that is known beside them.
+    pub fn context(&self) -> &Context {
+        &self.context
+    }
+
+    /// The samples.
+    pub fn design(&self) -> &Design {
+        &self.context.design
+    }
+
+    /// The name of each gene.
+    pub fn genes(&self) -> &[String] {
+        self.expression.names()
+    }
+
+    /// The genes, then the extra regulators.
+    pub fn names(&self) -> Vec<String> {
+        self.context.names(self.genes())
+    }
+
+    /// The genes that the user wants as targets, in ascending order.
+    pub fn targets(&self) -> Option<&[usize]> {
+        self.targets.as_deref()
+    }
+
+    /// Each sample's sum over all genes that were read. It does not depend on their order in a file.
+    pub fn totals(&self) -> Vec<f64> {
+        self.totals.clone().unwrap_or_else(|| {
+            let mut totals = vec![0.0; self.expression.samples()];
+            for gene in self.expression.genes_by_name() {
+                self.expression.visit(gene, |sample, value| totals[sample] += value.max(0.0));
+            }
+            totals
+        })
+    }
+
+    /// The units in an order that depends on their values in `genes` alone.
+    pub fn canonical_units(&self, genes: &[usize]) -> Vec<Unit> {
+        self.design().canonical_units(&self.expression, genes)
+    }
+
+    /// A copy with the given units in the given order. A unit may repeat.
+    pub fn with_units(&self, units: &[Unit]) -> Self {
+        let genes: Vec<usize> = (0..self.genes().len()).collect();
+        let selection = self.rows(&genes, &self.all_extra()).with_units(self.design(), units);
+        Self {
+            expression: self.expression.select_samples(&selection.samples),
+            context: self.context.select(&selection),
+            targets: self.targets.clone(),
+            totals: self.totals.as_ref().map(|totals| selection.samples.iter().map(|&sample| totals[sample]).collect()),
+        }
+    }
+
+    /// Every gene and sample as it is, with every value stored.
+    pub fn unprepared(&self) -> Dataset {
+        let all = |count: usize| (0..count).collect::<Vec<_>>();
+        let expression = self.expression.dense(&all(self.genes().len()), &all(self.expression.samples()));
+        Dataset { expression, context: self.context.clone() }
+    }
+
+    /// Only these genes, none of them twice. `totals` are those of all genes.
+    pub(crate) fn into_genes(self, genes: &[usize], totals: Vec<f64>) -> Self {
+        let selection = self.rows(genes, &self.all_extra());
+        Self {
+            context: self.context.select(&selection),
+            targets: self.targets.map(|targets| selection.renumber(&targets)),
+            expression: self.expression.into_genes(genes),
+            totals: Some(totals),
+        }
+    }
+
+    /// The given genes, extra regulators and units, in the given order, with every value stored.
+    pub(crate) fn dense(&self, genes: &[usize], extra: &[usize], units: &[Unit]) -> Dataset {
+        let selection = self.rows(genes, extra).with_units(self.design(), units);
+        Dataset {
+            expression: self.expression.dense(genes, &selection.samples),
+            context: self.context.select(&selection),
+        }
+    }
+
+    fn all_extra(&self) -> Vec<usize> {
+        (0..self.context.regulators.extra().len()).collect()
+    }
+
+    fn rows(&self, genes: &[usize], extra: &[usize]) -> Selection {
+        Selection::of_rows(self.design(), (self.genes().len(), self.context.regulators.extra().len()), genes, extra)
+    }
+}
+
+/// Data that are to be prepared once more, as simulated or resampled ones are.
+impl From<Dataset> for Measurements {
+    fn from(Dataset { expression, context }: Dataset) -> Self {
+        Self { expression: expression.into(), context, targets: None, totals: None }
+    }
+}

@@ -1,0 +1,19 @@
+//! What was measured, and what is known about its genes and samples.
+
+pub mod average;
+pub mod cohort;
+pub mod context;
+pub mod dataset;
+pub mod describe;
+pub mod design;
+pub mod expression;
+pub mod join;
+pub mod measurements;
+pub mod names;
+pub mod priors;
+pub mod profiles;
+pub mod regulators;
+pub mod sign;
+pub mod sparse;
+pub mod table;
+pub mod units;

@@ -1,0 +1,7 @@
+//! Numerics that know nothing of genes.
+
+pub mod kalman;
+pub mod linalg;
+pub mod simd;
+pub mod spectrum;
+pub mod stats;

@@ -1,0 +1,52 @@
+use std::collections::HashMap;
+use std::path::Path;
+
+use grn_core::{Edge, EdgeColumn, Edges, Sign};
+
+use super::format::damaged;
+use crate::read::text::Rows;
+use crate::{Error, Result};
+
+/// Reads the best `limit` rows of an `edges.tsv` of grn's. Genes are positions in `names`, which grows as needed.
+pub fn read_edges(path: &Path, names: &mut Vec<String>, limit: usize) -> Result<Edges> {
+    let mut rows = Rows::open(path)?;
+    let header = rows.require("its header")?.texts(path)?;
+    if header.len() < 5 || header[..5] != ["regulator", "target", "score", "sign", "selected"] {
+        return Err(damaged(path, "its header is wrong"));
+    }
+    let mut edges = Edges {
+        columns: header[5..].iter().map(|name| EdgeColumn { name: name.clone(), values: Vec::new() }).collect(),
+        ..Edges::default()
+    };
+    let mut index: HashMap<String, usize> = names.iter().cloned().zip(0..).collect();
+    for row in rows.take(limit) {
+        let row = row?;
+        let number = |column: usize| {
+            fast_float2::parse::<f64, _>(row.cell(column))
+                .map_err(|_| Error { line: Some(row.line), ..damaged(path, "a number is missing") })
+        };
+        let mut gene = |column: usize| {
+            let known = index.entry(row.text(column, path)?).or_insert_with_key(|name| {
+                names.push(name.clone());
+                names.len() - 1
+            });
+            Ok::<_, Error>(*known)
+        };
+        let sign = [Sign::Plus, Sign::Minus]
+            .into_iter()
+            .find(|sign| sign.symbol().as_bytes() == row.cell(3))
+            .unwrap_or(Sign::Unknown);
+        edges.ranked.push(Edge {
+            regulator: gene(0)?,
+            target: gene(1)?,
+            score: number(2)?,
+            sign,
+            selected: row.cell(4) == b"true",
+        });
+        for (column, own) in edges.columns.iter_mut().enumerate() {
+            own.values.push(number(5 + column)?);
+        }
+    }
+    edges.scored = edges.ranked.len();
+    Ok(edges)
+}

@@ -1,0 +1,13 @@
+//! Reads back what grn wrote. Every format that was ever released must still load.
+
+mod edges;
+mod format;
+pub(crate) mod job;
+pub(crate) mod model;
+mod table;
+
+pub use edges::read_edges;
+pub use format::{EDGES_FILE, FIT_FILE, FORMAT_VERSION, MODEL_FILE, REPORT_FILE, VALUES_FILE};
+pub use job::SavedJob;
+pub use model::Model;
+pub use table::read_table;

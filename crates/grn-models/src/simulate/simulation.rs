@@ -1,0 +1,38 @@
+use grn_core::{Dataset, Invalid, Module, Run, SettingError, Sign};
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+
+/// A simulated data set with the truth behind it.
+pub struct Simulation {
+    /// What a learner sees.
+    pub data: Dataset,
+    /// The true edges as (regulator, target, sign), without self-edges.
+    pub edges: Vec<(usize, usize, Sign)>,
+    /// The true modules, if there are any.
+    pub modules: Vec<Module>,
+}
+
+impl Simulation {
+    pub(super) fn new(data: Dataset, edges: Vec<(usize, usize, Sign)>) -> Self {
+        Self { data, edges, modules: Vec::new() }
+    }
+}
+
+/// The settings of a simulator. Doc comments are shown to users.
+pub trait Simulator: DeserializeOwned + JsonSchema {
+    /// The name in `grn simulate NAME`.
+    const NAME: &'static str;
+
+    /// Checks the settings and draws a data set.
+    fn simulate(&self, run: &Run) -> Result<Simulation, SettingError>;
+}
+
+/// `G1`, `G2` and so on.
+pub(super) fn gene_names(genes: usize) -> Vec<String> {
+    (1..=genes).map(|number| format!("G{number}")).collect()
+}
+
+/// Settings that pass their own checks, and still give no data set.
+pub(super) fn unsound(cause: Invalid) -> SettingError {
+    SettingError::new("model", cause.0)
+}
