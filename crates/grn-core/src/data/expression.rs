@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use rayon::prelude::*;
 
 use crate::names::by_name;
+use crate::stats::range;
 use crate::{Profiles, SparseProfiles};
 
 /// Expression values as they were read, with one row for each gene.
@@ -64,6 +65,13 @@ impl Expression {
             self.visit(gene, |_, value| is_found |= test(value));
             is_found
         })
+    }
+
+    /// The lowest and the highest value, unless all are missing.
+    pub fn range(&self) -> Option<(f64, f64)> {
+        let of_gene = |gene: usize| range(self.row(gene).iter().copied());
+        let ranges: Vec<(f64, f64)> = (0..self.names().len()).into_par_iter().filter_map(of_gene).collect();
+        range(ranges.into_iter().flat_map(<[f64; 2]>::from))
     }
 
     /// Every gene, in the order of their names.

@@ -54,7 +54,8 @@ impl Transform {
 
 /// Whether all values are whole numbers, and none is negative.
 pub(super) fn are_counts(values: &Expression) -> bool {
-    values.find_gene(|value| value < 0.0 || value.fract() > 0.0).is_none()
+    // Far quicker than `fract`, which is a call on older processors. NaN passes.
+    values.find_gene(|value| (value - (value as u64) as f64).abs() > 0.0).is_none()
 }
 
 impl Transformed {

@@ -2,10 +2,8 @@
 
 use grn_core::prepare::Transformed;
 use grn_core::settings::Settings;
-use grn_core::stats::range;
 use grn_core::{Entry, Input, Measurements};
 use grn_io::read::FileFacts;
-use rayon::prelude::*;
 
 use crate::load::Purpose;
 use crate::{Data, Engine, Error, Result};
@@ -50,13 +48,11 @@ impl Engine {
             let loaded = self.load(data, Purpose::Fitting)?;
             let data = loaded.data;
             let screened = loaded.prepare.screen(&data, &self.observed()).map_err(Error::during(&loaded.origin))?;
-            let range_of = |gene: usize| range(data.expression().row(gene).iter().copied());
-            let ranges: Vec<(f64, f64)> = (0..data.genes().len()).into_par_iter().filter_map(range_of).collect();
             Ok(Inspection {
                 origin: loaded.origin,
                 files: loaded.files,
                 notices: loaded.notices,
-                range: range(ranges.into_iter().flat_map(<[f64; 2]>::from)),
+                range: data.expression().range(),
                 transform: screened.transform,
                 genes_kept: screened.kept.len(),
                 learners: self.registry.entries().iter().filter_map(|entry| suitability(entry, &data)).collect(),
