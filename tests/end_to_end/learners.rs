@@ -79,7 +79,7 @@ fn the_dream4_suite_reaches_its_figures() {
     for (group, genie3) in [("size10", 0.569), ("size100", 0.208), ("multifactorial", 0.173)] {
         assert!((precision(group, "forest") - genie3).abs() <= 0.015, "{group}: {}", precision(group, "forest"));
     }
-    for (group, least) in [("size10", 0.72), ("size100", 0.52), ("size100-knockouts", 0.6), ("multifactorial", 0.29)] {
+    for (group, least) in [("size10", 0.75), ("size100", 0.54), ("size100-knockouts", 0.7), ("multifactorial", 0.3)] {
         assert!(precision(group, "sparse") >= least, "{group}: {}", precision(group, "sparse"));
     }
     let (mut sure, mut right) = (0, 0);
@@ -94,7 +94,7 @@ fn the_dream4_suite_reaches_its_figures() {
             right += usize::from(gold.lines().any(|line| line == format!("{}\t{}\t1", edge[0], edge[1])));
         }
     }
-    assert!(100 * right >= 85 * sure, "{right} of {sure}");
+    assert!(sure >= 280 && 100 * right >= 85 * sure, "{right} of {sure}");
 }
 
 #[test]
@@ -122,11 +122,16 @@ fn sparse_is_the_default_and_takes_knockouts_and_priors() {
 }
 
 #[test]
-#[ignore = "needs GRN_TEST_DATA"]
-fn sparse_ranks_the_bacterial_network() {
-    let (scratch, folder) = (Scratch::new(), "$SHARED/data/bsubtilis");
-    let files =
-        format!("{folder}/expression.tsv.gz --samples {folder}/meta_data.tsv --regulators {folder}/tf_names.tsv");
-    scratch.ok(&format!("fit {files} --gold {folder}/gold_standard.tsv.gz --universe regulators --out fit"));
-    assert!(scratch.json("fit/run.json")["scores"]["average_precision"].as_f64().unwrap() >= 0.145);
+fn a_shift_of_the_values_does_not_change_the_forest() {
+    let scratch = Scratch::new();
+    scratch.ok("simulate hill --set genes=10 --set series=5 --out sim");
+    let mut table = scratch.table("sim/expression.tsv");
+    let cells = table.rows.iter_mut().flat_map(|row| &mut row[2..]);
+    cells.for_each(|cell| *cell = (cell.parse::<f64>().unwrap() + 8.0).to_string());
+    scratch.write("shifted.tsv", table.text());
+    let [plain, shifted] = ["sim/expression.tsv", "shifted.tsv"].map(|data| {
+        scratch.ok(&format!("fit {data} --learner forest --out fit"));
+        scratch.table("fit/edges.tsv").numbers("score")
+    });
+    assert!(plain.iter().zip(shifted).all(|(plain, shifted)| (plain - shifted).abs() < 0.01));
 }

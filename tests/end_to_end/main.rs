@@ -13,6 +13,7 @@ mod library;
 mod module_network;
 mod output;
 mod reading;
+mod real_data;
 mod released;
 mod scoring;
 mod support;

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use grn_core::prepare::PrepareConfig;
 use grn_core::score::{Gold, Scores, Universe};
 use grn_core::settings::{Settings, take_text};
-use grn_core::{Dataset, Edges, Measurements, Run, SettingError};
+use grn_core::{Dataset, Edges, Measurements, Run, SettingError, Table};
 use grn_io::config::DatasetEntry;
 use grn_io::read::{self, FileFacts, Loaded, Pairs, limits};
 use grn_models::simulate::{Model, Simulation};
@@ -18,6 +18,8 @@ use crate::{Data, Engine, Result};
 pub(crate) struct LoadedData {
     pub data: Measurements,
     pub prepare: PrepareConfig,
+    /// What became of each sample, if the data are for fitting.
+    pub sample_checks: Option<Table>,
     /// Its files or its simulator, for messages.
     pub origin: String,
     pub files: Vec<FileFacts>,
@@ -35,7 +37,7 @@ pub(crate) struct LoadedData {
 /// What data are read for.
 #[derive(Clone, Copy)]
 pub(crate) enum Purpose<'a> {
-    /// A large sparse matrix is cut to its most variable genes.
+    /// A large sparse matrix is cut to its most variable genes, and the samples are checked.
     Fitting,
     /// The model's genes help to tell which way round a table is, and none is cut.
     Predicting(&'a [String]),
@@ -82,12 +84,16 @@ impl Engine {
         }
         let (loaded, checksums) = rayon::join(|| read(entry, given, purpose), || checksums(entry));
         let (Loaded { mut data, files, mut notices }, checksums) = (loaded?, checksums?);
+        let mut sample_checks = None;
         if matches!(purpose, Purpose::Fitting) {
             let recorder = Recorder::silent();
-            data = entry.prepare.narrow(data, &Run::observed(seed, recorder.clone()));
-            notices.extend(recorder.notices());
+            let run = Run::observed(seed, recorder.clone());
+            data = entry.prepare.narrow(data, &run);
             let refuse = |problem| grn_io::Error::new(origin.as_ref(), problem);
             limits::check_dense(data.genes().len(), data.expression().samples()).map_err(refuse)?;
+            let (checked, table) = entry.prepare.check_samples(data, &run);
+            (data, sample_checks) = (checked, Some(table));
+            notices.extend(recorder.notices());
         }
         if let Some(file) = &source.gold {
             gold = Some(Pairs::read(file)?.gold(&data.names(), &mut notices)?);
@@ -97,6 +103,7 @@ impl Engine {
         Ok(LoadedData {
             data,
             prepare: entry.prepare.clone(),
+            sample_checks,
             origin,
             files,
             notices,

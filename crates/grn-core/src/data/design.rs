@@ -210,6 +210,18 @@ impl Design {
         (0..steady.len()).filter(|&sample| steady[sample]).collect()
     }
 
+    /// For each sample that has a time: the name of its series or cohort, and that time.
+    pub fn places_in_time(&self) -> Vec<Option<(&str, f64)>> {
+        let mut places = vec![None; self.samples.len()];
+        for Series { name, samples, times } in &self.series {
+            samples.iter().zip(times).for_each(|(&sample, &time)| places[sample] = Some((name.as_str(), time)));
+        }
+        for Cohort { name, members } in &self.cohorts {
+            members.iter().for_each(|&(sample, time)| places[sample] = Some((name.as_str(), time)));
+        }
+        places
+    }
+
     /// Whether the steps between time points differ in length.
     pub fn has_uneven_times(&self) -> bool {
         let mut steps = self.timed_transitions().map(|step| step.2);

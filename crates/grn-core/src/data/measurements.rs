@@ -100,8 +100,7 @@ impl Measurements {
 
     /// A copy with the given units in the given order. A unit may repeat.
     pub fn with_units(&self, units: &[Unit]) -> Self {
-        let genes: Vec<usize> = (0..self.genes().len()).collect();
-        let selection = self.rows(&genes, &self.all_extra()).with_units(self.design(), units);
+        let selection = self.select_units(units);
         Self {
             expression: self.expression.select_samples(&selection.samples),
             context: self.context.select(&selection),
@@ -135,6 +134,11 @@ impl Measurements {
             expression: self.expression.dense(genes, &selection.samples),
             context: self.context.select(&selection),
         }
+    }
+
+    pub(super) fn select_units(&self, units: &[Unit]) -> Selection {
+        let genes: Vec<usize> = (0..self.genes().len()).collect();
+        self.rows(&genes, &self.all_extra()).with_units(self.design(), units)
     }
 
     fn all_extra(&self) -> Vec<usize> {

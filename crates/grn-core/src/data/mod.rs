@@ -9,6 +9,7 @@ pub mod design;
 pub mod expression;
 pub mod join;
 pub mod measurements;
+mod merge;
 pub mod names;
 pub mod priors;
 pub mod profiles;

@@ -1,10 +1,11 @@
 //! The few matrix operations that the learners share.
 //!
-//! They run on the calling thread, and are not generic, so that faer's kernels are compiled once.
+//! All but one run on the calling thread. None is generic, so that faer's kernels are compiled once.
 
 use faer::linalg::matmul::matmul;
 use faer::linalg::triangular_inverse::invert_lower_triangular;
 use faer::{Accum, Mat, MatMut, MatRef, Par, Side};
+use rayon::prelude::*;
 
 use crate::FitError;
 
@@ -12,6 +13,21 @@ use crate::FitError;
 pub fn product(left: MatRef<'_, f64>, right: MatRef<'_, f64>) -> Mat<f64> {
     let mut result = Mat::zeros(left.nrows(), right.ncols());
     add_product(result.as_mut(), 1.0, left, right);
+    result
+}
+
+/// The same product on all threads, for large matrices. Its bits do not depend on their number.
+pub fn par_product(left: MatRef<'_, f64>, right: MatRef<'_, f64>) -> Mat<f64> {
+    const BLOCK: usize = 256;
+    let mut result = Mat::zeros(left.nrows(), right.ncols());
+    let (mut rest, mut blocks) = (result.as_mut(), Vec::new());
+    for first in (0..right.ncols()).step_by(BLOCK) {
+        let width = BLOCK.min(right.ncols() - first);
+        let (block, after) = rest.split_at_col_mut(width);
+        blocks.push((block, right.subcols(first, width)));
+        rest = after;
+    }
+    blocks.into_par_iter().for_each(|(block, columns)| add_product(block, 1.0, left, columns));
     result
 }
 
@@ -32,6 +48,21 @@ pub fn scale_rows(matrix: MatRef<'_, f64>, factors: &[f64]) -> Mat<f64> {
         scaled.col_as_slice_mut(column).iter_mut().zip(factors).for_each(|(value, factor)| *value *= factor);
     }
     scaled
+}
+
+/// Multiplies each column by its factor.
+pub fn scale_columns(matrix: &mut Mat<f64>, factors: impl IntoIterator<Item = f64>) {
+    for (column, factor) in (0..matrix.ncols()).zip(factors) {
+        matrix.col_as_slice_mut(column).iter_mut().for_each(|value| *value *= factor);
+    }
+}
+
+/// The same columns, each scaled to length 1. One of zeros stays so.
+pub fn unit_columns(mut matrix: Mat<f64>) -> Mat<f64> {
+    const SHORTEST: f64 = 1e-9;
+    let factors: Vec<f64> = matrix.col_iter().map(|column| column.norm_l2().max(SHORTEST).recip()).collect();
+    scale_columns(&mut matrix, factors);
+    matrix
 }
 
 /// The dot product of each row of `left` with the same row of `right`.

@@ -3,7 +3,7 @@
 use faer::{Mat, MatRef, Side};
 
 use crate::FitError;
-use crate::linalg::product;
+use crate::linalg::{par_product, scale_columns};
 
 /// A direction whose squared singular value is below this share of the largest is rounding error.
 const NEGLIGIBLE: f64 = 1e-10;
@@ -23,19 +23,17 @@ impl Spectrum {
     pub fn of(matrix: MatRef<'_, f64>) -> Result<Self, FitError> {
         let is_wide = matrix.nrows() < matrix.ncols();
         let tall = if is_wide { matrix.transpose() } else { matrix };
-        let (mut squares, vectors) = symmetric_eigen(product(tall.transpose(), tall).as_ref())?;
+        let (mut squares, vectors) = symmetric_eigen(par_product(tall.transpose(), tall).as_ref())?;
         let floor = NEGLIGIBLE * squares.first().copied().unwrap_or(0.0);
         squares.retain(|&square| square > floor.max(0.0));
-        let vectors = vectors.subcols(0, squares.len()).to_owned();
-        let mapped = product(tall, vectors.as_ref());
+        let mut vectors = vectors.subcols(0, squares.len()).to_owned();
+        let mut mapped = par_product(tall, vectors.as_ref());
         if !is_wide {
             return Ok(Self { squares, scores: mapped, axes: vectors });
         }
-        let scaled = |matrix: &Mat<f64>, power: f64| {
-            let factors: Vec<f64> = squares.iter().map(|square| square.powf(power)).collect();
-            Mat::from_fn(matrix.nrows(), factors.len(), |row, column| matrix[(row, column)] * factors[column])
-        };
-        Ok(Self { scores: scaled(&vectors, 0.5), axes: scaled(&mapped, -0.5), squares })
+        scale_columns(&mut vectors, squares.iter().map(|square| square.sqrt()));
+        scale_columns(&mut mapped, squares.iter().map(|square| square.sqrt().recip()));
+        Ok(Self { scores: vectors, axes: mapped, squares })
     }
 }
 

@@ -58,9 +58,19 @@ pub fn range(values: impl IntoIterator<Item = f64>) -> Option<(f64, f64)> {
 
 /// The median, or NaN if no value is present.
 pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
-    let mut sorted: Vec<f64> = values.into_iter().filter(|value| !value.is_nan()).collect();
-    sorted.sort_unstable_by(f64::total_cmp);
-    if sorted.is_empty() { f64::NAN } else { sorted[(sorted.len() - 1) / 2].midpoint(sorted[sorted.len() / 2]) }
+    let mut present: Vec<f64> = values.into_iter().filter(|value| !value.is_nan()).collect();
+    let count = present.len();
+    if count == 0 {
+        return f64::NAN;
+    }
+    let (below, &mut middle, _) = present.select_nth_unstable_by(count / 2, f64::total_cmp);
+    if count % 2 == 1 { middle } else { middle.midpoint(below.iter().copied().fold(f64::NEG_INFINITY, f64::max)) }
+}
+
+/// The mean cube of the standardised values: above 0 where the upper tail is the longer.
+pub fn skewness(values: &[f64]) -> f64 {
+    let (scale, present) = (Scale::of(values), || values.iter().filter(|value| !value.is_nan()));
+    present().map(|&value| scale.standardise(value).powi(3)).sum::<f64>() / present().count().max(1) as f64
 }
 
 /// The rank of each value, from 1 for the lowest. Ties share their mean rank, and a missing value stays missing.

@@ -20,18 +20,36 @@ pub struct PrepareConfig {
     pub top_genes: Option<usize>,
     /// A column of the sample sheet. Each gene is centred within each of its groups.
     pub batch: Option<String>,
+    /// Duplicates and technical replicates are merged into one sample, or one series.
+    pub merge_duplicates: bool,
+    /// Empty samples are left out, and so are those that are far from all others in most genes.
+    pub drop_wild_samples: bool,
 }
 
 impl Default for PrepareConfig {
     fn default() -> Self {
-        Self { transform: Transform::Auto, max_missing: 0.5, min_variance: 0.0, top_genes: None, batch: None }
+        Self {
+            transform: Transform::Auto,
+            max_missing: 0.5,
+            min_variance: 0.0,
+            top_genes: None,
+            batch: None,
+            merge_duplicates: true,
+            drop_wild_samples: true,
+        }
     }
 }
 
 impl PrepareConfig {
     /// For data that have been prepared once: only genes that no longer vary are left out.
     pub fn as_it_is() -> Self {
-        Self { transform: Transform::None, max_missing: 1.0, ..Self::default() }
+        Self {
+            transform: Transform::None,
+            max_missing: 1.0,
+            merge_duplicates: false,
+            drop_wild_samples: false,
+            ..Self::default()
+        }
     }
 
     /// Checks the ranges of the settings.

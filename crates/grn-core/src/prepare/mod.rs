@@ -1,12 +1,13 @@
 //! Turns data as read into data that a learner can rely on, and repeats that on new data.
 //!
-//! The steps, in order: the transform, the filters, centring by batch, and averaging of unpaired samples.
+//! The steps, in order: the checks of samples, the transform, the filters, centring by batch, and averaging of unpaired samples.
 
 mod batches;
 mod config;
 mod filter;
 mod narrow;
 mod preparation;
+mod samples;
 #[cfg(test)]
 mod tests;
 mod transform;

@@ -2,14 +2,14 @@ use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::stats::median;
+use crate::stats::{median, skewness, varies};
 use crate::{Expression, FitError, Measurements, Profiles};
 
 /// What is done to the values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Transform {
-    /// `counts` if all values are whole numbers and none is negative, else `none`.
+    /// `counts` if all values are whole numbers and none is negative; `log` if they are clearly unlogged; else `none`.
     Auto,
     /// Each sample is scaled to the median total, and x becomes log2(1 + x).
     Counts,
@@ -37,6 +37,10 @@ pub enum Transformed {
 
 /// Logarithms of expression do not exceed this, and counts do.
 const LARGEST_LOG: f64 = 30.0;
+/// Enough genes to judge the scale of the values from.
+const SAMPLED_GENES: usize = 200;
+/// The median gene of unlogged data is at least this skewed.
+const SKEWED: f64 = 0.2;
 
 impl Transform {
     /// Decides on the transform for `data`.
@@ -46,6 +50,7 @@ impl Transform {
             Self::Counts | Self::Auto if self == Self::Counts || are_counts(data.expression()) => {
                 Transformed::Counts { total: median(data.totals().into_iter().filter(|&total| total > 0.0)).max(1e-9) }
             }
+            Self::Auto if are_unlogged(data.expression()) => Transformed::Log,
             _ => Transformed::None,
         };
         transformed.check(data.expression()).map(|()| transformed)
@@ -56,6 +61,25 @@ impl Transform {
 pub(super) fn are_counts(values: &Expression) -> bool {
     // Far quicker than `fract`, which is a call on older processors. NaN passes.
     values.find_gene(|value| (value - (value as u64) as f64).abs() > 0.0).is_none()
+}
+
+/// Whether most samples have values too large for logarithms, and genes are skewed in a way that logging mends.
+fn are_unlogged(values: &Expression) -> bool {
+    if !values.range().is_some_and(|(lowest, highest)| lowest >= 0.0 && highest > LARGEST_LOG) {
+        return false;
+    }
+    let mut is_large = vec![false; values.samples()];
+    for gene in 0..values.names().len() {
+        values.visit(gene, |sample, value| is_large[sample] |= value > LARGEST_LOG);
+    }
+    if 2 * is_large.iter().filter(|&&is_large| is_large).count() <= is_large.len() {
+        return false;
+    }
+    let sampled = values.genes_by_name().into_iter().step_by(values.names().len().div_ceil(SAMPLED_GENES));
+    let genes: Vec<_> = sampled.map(|gene| values.row(gene)).filter(|row| varies(row)).collect();
+    let as_read = median(genes.iter().map(|row| skewness(row)));
+    let logged = median(genes.iter().map(|row| skewness(&row.iter().map(|value| value.ln_1p()).collect::<Vec<_>>())));
+    as_read > SKEWED && logged.abs() < as_read
 }
 
 impl Transformed {

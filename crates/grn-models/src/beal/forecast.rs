@@ -4,10 +4,11 @@ use faer::{Mat, concat};
 use grn_core::kalman::{Chain, Update};
 use grn_core::linalg::{product, row_dots, scale_rows, scaled_identity};
 use grn_core::stats::normal_log_density;
-use grn_core::{Dataset, FitError, Prediction, Predictor, Profiles, Series, Task};
+use grn_core::{Dataset, FitError, Prediction, Predictor, Profiles, Task};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::grid::{TimePoint, time_points};
 use super::posterior::Posterior;
 use super::steps::Variables;
 use super::weights::Weights;
@@ -41,7 +42,7 @@ impl Predictor for Forecaster {
     fn predict(&self, data: &Dataset) -> Result<Prediction, FitError> {
         self.check(data)?;
         let by_series: Vec<_> =
-            data.series().par_iter().map(|series| self.follow(data, series)).collect::<Result<_, _>>()?;
+            time_points(data).par_iter().map(|series| self.follow(data, series)).collect::<Result<_, _>>()?;
         let forecasts: Vec<Forecast> = by_series.into_iter().flatten().collect();
         let scales = &self.variables.genes;
         let mean = Profiles::from_fn(data.genes().to_vec(), forecasts.len(), |gene, at| {
@@ -70,20 +71,20 @@ impl Forecaster {
     }
 
     /// Filters one series step by step, because the estimate of a missing value is an input to the next step.
-    fn follow(&self, data: &Dataset, series: &Series) -> Result<Vec<Forecast>, FitError> {
+    fn follow(&self, data: &Dataset, series: &[TimePoint]) -> Result<Vec<Forecast>, FitError> {
         let (k, variables) = (self.dynamics.nrows(), &self.variables);
         let (emission, state_noise) = (self.emission.columns(0..k), Mat::identity(k, k));
         let chain = Chain { transition: self.dynamics.get(.., ..k), noise: state_noise.as_ref() };
         let measured =
-            |gene: usize, sample: usize| variables.genes[gene].standardise(data.expression.row(gene)[sample]);
+            |gene: usize, point: TimePoint| variables.genes[gene].standardise(point.value(data.expression.row(gene)));
         let (mut state, mut covariance) = (Mat::zeros(k, 1), scaled_identity(k, self.initial_variance));
         let mut estimates = Mat::zeros(emission.nrows(), 1);
         let mut forecasts = Vec::new();
-        for pair in series.samples.windows(2) {
+        for pair in series.windows(2) {
             let level =
                 |&gene: &usize| Some(measured(gene, pair[0])).filter(|y| !y.is_nan()).unwrap_or(estimates[(gene, 0)]);
             let inputs: Vec<f64> =
-                variables.regulators.iter().map(level).chain(variables.known_in(data, pair[0])).collect();
+                variables.regulators.iter().map(level).chain(variables.known_in(data, pair[0].sample)).collect();
             let inputs = Mat::from_fn(inputs.len(), 1, |row, _| inputs[row]);
             state = product(self.dynamics.as_ref(), concat![[state], [inputs]].as_ref());
             covariance = chain.predict(&covariance);
@@ -95,7 +96,9 @@ impl Forecaster {
             let means = self.emission.times(design.as_ref());
             let of_state = row_dots(&product(emission.as_ref(), covariance.as_ref()), &emission);
             let variances = of_state.iter().zip(&noise).map(|(state, noise)| state + noise).collect();
-            forecasts.push(Forecast { sample: pair[1], means: means.col_as_slice(0).to_vec(), variances });
+            if pair[1].is_measured {
+                forecasts.push(Forecast { sample: pair[1].sample, means: means.col_as_slice(0).to_vec(), variances });
+            }
 
             let (mut errors, mut weights) = (Mat::zeros(noise.len(), 1), vec![0.0; noise.len()]);
             for gene in (0..noise.len()).filter(|&gene| !measured(gene, pair[1]).is_nan()) {

@@ -175,10 +175,17 @@ impl Beal {
 }
 
 fn give_notices(data: &Dataset, steps: &Steps, run: &Run) {
+    let skipped = steps.samples.iter().filter(|point| !point.is_measured).count();
+    if skipped > 0 {
+        run.notice(format!(
+            "Series lack {} that most others have. Those count as missing.",
+            count(skipped, "time point")
+        ));
+    }
     if data.design().has_uneven_times() {
         run.notice("The time points are unevenly spaced. This model counts steps, so it takes them as even.");
     }
-    let ignored = data.samples().len() - steps.samples.len();
+    let ignored = data.samples().len() + skipped - steps.samples.len();
     if ignored > 0 {
         run.notice(format!(
             "Ignored {} outside any time series: this model has no steady states.",

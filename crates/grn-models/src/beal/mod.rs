@@ -24,6 +24,7 @@ mod ascent;
 mod config;
 mod ebdbn;
 mod forecast;
+mod grid;
 mod hidden;
 mod impute;
 mod infer;

@@ -47,8 +47,9 @@ pub fn tables(posterior: &Posterior<'_>, data: &Dataset) -> Vec<Table> {
 pub fn trajectories(posterior: &Posterior<'_>, data: &Dataset) -> Result<Option<Trajectories>, FitError> {
     let profiles = |values: &Mat<f64>, transform: fn(f64) -> f64| {
         let mut profiles = Profiles::from_fn(numbered("state", values.nrows()), data.samples().len(), |_, _| f64::NAN);
-        for (column, &sample) in posterior.steps.samples.iter().enumerate() {
-            (0..values.nrows()).for_each(|state| profiles.row_mut(state)[sample] = transform(values[(state, column)]));
+        for (column, point) in posterior.steps.samples.iter().enumerate().filter(|(_, point)| point.is_measured) {
+            (0..values.nrows())
+                .for_each(|state| profiles.row_mut(state)[point.sample] = transform(values[(state, column)]));
         }
         profiles
     };

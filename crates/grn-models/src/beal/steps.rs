@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 
 use faer::Mat;
+use grn_core::Dataset;
 use grn_core::linalg::{product, row_dots, select_columns};
 use grn_core::stats::Scale;
-use grn_core::{Dataset, Series};
 use serde::{Deserialize, Serialize};
+
+use super::grid::{TimePoint, time_points};
 
 /// How samples become standard values, and what drives a step: regulators, then known inputs, then a constant.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -44,12 +46,12 @@ pub struct Gap {
     pub input: Option<(usize, usize)>,
 }
 
-/// Every step of every series. A *column* is a sample in the order of the batches.
+/// Every step of every series. A *column* is a time point in the order of the batches.
 pub struct Steps {
     pub variables: Variables,
     pub batches: Vec<Batch>,
-    /// The data set's sample for each column.
-    pub samples: Vec<usize>,
+    /// The time point of each column.
+    pub samples: Vec<TimePoint>,
     /// The column at which each step begins.
     pub earlier: Vec<usize>,
     /// The column at which each step ends.
@@ -79,29 +81,29 @@ pub struct Products {
 
 impl Steps {
     pub fn new(data: &Dataset) -> Self {
-        let mut by_length: BTreeMap<usize, Vec<&Series>> = BTreeMap::new();
-        for series in data.series().iter().filter(|series| series.samples.len() > 1) {
-            by_length.entry(series.samples.len()).or_default().push(series);
+        let mut by_length: BTreeMap<usize, Vec<Vec<TimePoint>>> = BTreeMap::new();
+        for series in time_points(data).into_iter().filter(|series| series.len() > 1) {
+            by_length.entry(series.len()).or_default().push(series);
         }
         let (mut batches, mut samples, mut earlier, mut later) = (vec![], vec![], vec![], vec![]);
         for (times, members) in by_length {
             let (first, series) = (samples.len(), members.len());
-            samples.extend((0..times).flat_map(|time| members.iter().map(move |member| member.samples[time])));
+            samples.extend((0..times).flat_map(|time| members.iter().map(move |member| member[time])));
             earlier.extend(first..samples.len() - series);
             later.extend(first + series..samples.len());
             batches.push(Batch { first, times, series });
         }
-        let scale = |row: &[f64], samples: &[usize]| Scale::of(&samples.iter().map(|&at| row[at]).collect::<Vec<_>>());
-        let drivers: Vec<usize> = earlier.iter().map(|&column| samples[column]).collect();
+        let of_gene = |row: &[f64]| Scale::of(&samples.iter().map(|point| point.value(row)).collect::<Vec<_>>());
+        let of_input = |row: &[f64]| Scale::of(&earlier.iter().map(|&at| row[samples[at].sample]).collect::<Vec<_>>());
         let variables = Variables {
-            genes: data.expression.rows().map(|row| scale(row, &samples)).collect(),
-            known: data.inputs().rows().map(|row| scale(row, &drivers)).collect(),
+            genes: data.expression.rows().map(of_gene).collect(),
+            known: data.inputs().rows().map(of_input).collect(),
             regulators: data.regulator_genes(),
         };
 
         let mut gaps = Vec::new();
         let values = Mat::from_fn(variables.genes.len(), samples.len(), |gene, column| {
-            let value = data.expression.row(gene)[samples[column]];
+            let value = samples[column].value(data.expression.row(gene));
             if !value.is_nan() {
                 return variables.genes[gene].standardise(value);
             }
@@ -112,7 +114,7 @@ impl Steps {
         let mut inputs = Mat::zeros(variables.inputs(), earlier.len());
         for (step, &column) in earlier.iter().enumerate() {
             let regulators = variables.regulators.iter().map(|&gene| values[(gene, column)]);
-            let all = regulators.chain(variables.known_in(data, samples[column]));
+            let all = regulators.chain(variables.known_in(data, samples[column].sample));
             inputs.col_as_slice_mut(step).iter_mut().zip(all).for_each(|(cell, value)| *cell = value);
         }
         let table = Table::new(inputs, select_columns(&values, &later));

@@ -16,7 +16,7 @@ use crate::shared::timing::causes_and_effects;
 
 /// Up to this many columns, trying all at each split is affordable, and on the DREAM4 series more accurate.
 const FEW_COLUMNS: usize = 200;
-/// A level of zero has no logarithm, and counts as this share of the gene's range.
+/// A level of zero has no logarithm, and counts as this share of the data's range.
 const LOWEST_LEVEL: f64 = 1e-6;
 pub const MOST_TREES: usize = 100_000;
 
@@ -46,7 +46,8 @@ impl Model {
         let (mut outputs, mut decay) = (data.expression.clone(), Vec::new());
         if task == Task::Forecast {
             causes.extend(data.design().steady_samples());
-            decay = data.expression.rows().map(|row| decay_rate(row, data)).collect();
+            let bounds = range(data.expression.values().iter().copied()).unwrap_or_default();
+            decay = data.expression.rows().map(|row| decay_rate(row, bounds, data)).collect();
             let steps: Vec<_> = data.design().timed_transitions().collect();
             outputs = Profiles::from_fn(data.genes().to_vec(), causes.len(), |gene, case| {
                 let row = data.expression.row(gene);
@@ -98,9 +99,8 @@ impl Model {
 }
 
 /// dynGENIE3's estimate: the steepest exponential between the highest and the lowest value of a series.
-fn decay_rate(row: &[f64], data: &Dataset) -> f64 {
-    let (lowest, ceiling) = range(row.iter().copied()).unwrap_or_default();
-    let floor = lowest.min(0.0);
+/// Levels count from the lowest value of any gene, so a shift of the data changes nothing.
+fn decay_rate(row: &[f64], (floor, ceiling): (f64, f64), data: &Dataset) -> f64 {
     let rate = |series: &grn_core::Series| {
         let points = || {
             series

@@ -17,6 +17,9 @@ const MOST_BY_CHANCE: f64 = 0.5;
 const ROUNDS: usize = 16;
 /// Modules take a few rounds to find their genes, and are not judged before that.
 const GRACE: usize = 3;
+/// An activity in few samples is cheap, and among many genes a handful agree by chance. So a module costs at least as
+/// much as naming this many genes. Chosen on noise of 1,000 genes x 34 samples.
+const FOUNDERS: f64 = 8.0;
 
 /// At most `limit` modules. Those that do not pay for their activity are dissolved.
 pub fn cluster<'a>(genes: &'a Genes, limit: usize, run: &Run) -> Result<(Activities<'a>, Network), FitError> {
@@ -49,8 +52,9 @@ pub fn cluster<'a>(genes: &'a Genes, limit: usize, run: &Run) -> Result<(Activit
 
 /// Ends each module whose genes lose less by moving to their second choice than its activity costs.
 fn dissolve(activities: &Activities, network: &Network, choices: &[Choices], is_alive: &mut [bool]) {
-    let mut worth: Vec<f64> =
-        activities.modules.iter().zip(&network.trees).map(|(activity, tree)| activity.bound(tree)).collect();
+    let least_cost = FOUNDERS * (choices.len() as f64).ln();
+    let modules = activities.modules.iter().zip(&network.trees);
+    let mut worth: Vec<f64> = modules.map(|(activity, tree)| activity.bound(tree).min(-least_cost)).collect();
     let mut refuges = vec![Vec::new(); worth.len()];
     for &[(first, gain), (second, other_gain)] in choices {
         if let Some(module) = first {

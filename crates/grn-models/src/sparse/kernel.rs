@@ -4,6 +4,7 @@ use grn_core::simd::fast_ln;
 
 use super::lanes::{LANES, lanes, larger};
 use super::problem::Problem;
+use super::window::Window;
 
 /// Far more than a gene has; it bounds the work, and lets factors live on the stack.
 pub const MAX_PARENTS: usize = 24;
@@ -20,10 +21,11 @@ pub struct Regression<'a> {
 pub struct Extensions {
     /// For each parent, what it adds to the span of the earlier ones, as its products with all columns.
     basis: Vec<f32>,
-    /// For each column, its sum of squares and its product with the target, once the parents are projected out.
+    gathered: Vec<f32>,
+    /// For each slot, its sum of squares and its product with the target, once the parents are projected out.
     pub pivots: Vec<f32>,
     pub residuals: Vec<f32>,
-    /// For each column, the tempered log Bayes factor of adding it.
+    /// For each slot, the tempered log Bayes factor of adding it.
     pub gains: Vec<f32>,
 }
 
@@ -31,6 +33,7 @@ impl Extensions {
     pub fn new(width: usize) -> Self {
         Self {
             basis: vec![0.0; MAX_PARENTS * width],
+            gathered: vec![0.0; width],
             pivots: vec![0.0; width],
             residuals: vec![0.0; width],
             gains: vec![0.0; width],
@@ -39,16 +42,23 @@ impl Extensions {
 }
 
 impl Regression<'_> {
-    /// The tempered log marginal likelihood, and the posterior mean of each weight. `product` gives a column's with the target.
+    /// The tempered log marginal likelihood, and the posterior mean of each weight. `parents` are slots of `window`, and
+    /// `product` gives a slot's with the target.
     #[inline(always)]
-    pub fn solve(&self, parents: &[usize], product: impl Fn(usize) -> f32) -> (f64, [f32; MAX_PARENTS]) {
+    pub fn solve(
+        &self,
+        parents: &[usize],
+        window: &Window,
+        product: impl Fn(usize) -> f32,
+    ) -> (f64, [f32; MAX_PARENTS]) {
         let (problem, cell) = (self.problem, &self.problem.cells[self.cell]);
         let (mut root, mut weights) = ([[0.0f32; MAX_PARENTS]; MAX_PARENTS], [0.0f32; MAX_PARENTS]);
         let (mut left, mut determinant) = (cell.totals[self.target], 1.0f64);
         for (a, &parent) in parents.iter().enumerate() {
-            let row = problem.gram_row(self.cell, parent);
+            let row = problem.gram_row(self.cell, window.columns[parent] as usize);
             for b in 0..=a {
-                let rest = row[parents[b]] - (0..b).map(|c| root[a][c] * root[b][c]).sum::<f32>();
+                let rest =
+                    row[window.columns[parents[b]] as usize] - (0..b).map(|c| root[a][c] * root[b][c]).sum::<f32>();
                 root[a][b] = if a == b { rest.max(1.0).sqrt() } else { rest / root[b][b] };
             }
             weights[a] = (product(parent) - (0..a).map(|b| root[a][b] * weights[b]).sum::<f32>()) / root[a][a];
@@ -63,12 +73,12 @@ impl Regression<'_> {
         (f64::from(problem.power) * evidence, weights)
     }
 
-    /// Scores each column as one more parent. `products` are those of all columns with the target.
+    /// Scores each slot of `window` as one more parent. `parents` are slots, and `products` those of each slot with the target.
     #[inline(always)]
-    pub fn extend(&self, parents: &[usize], products: &[f32], room: &mut Extensions) {
-        let (problem, cell, width) = (self.problem, &self.problem.cells[self.cell], self.problem.width);
+    pub fn extend(&self, parents: &[usize], window: &Window, products: &[f32], room: &mut Extensions) {
+        let (problem, cell, width) = (self.problem, &self.problem.cells[self.cell], window.width());
         let (pivots, residuals) = (&mut room.pivots[..width], &mut room.residuals[..width]);
-        pivots.copy_from_slice(&cell.diagonal);
+        pivots.copy_from_slice(window.view(&cell.diagonal, 1.0, &mut room.gathered));
         residuals.copy_from_slice(products);
         let mut left = cell.totals[self.target];
         for (count, &parent) in parents.iter().enumerate() {
@@ -78,11 +88,9 @@ impl Regression<'_> {
             let scale = pivots[parent].max(1.0).sqrt().recip();
             let explained = residuals[parent] * scale;
             left -= explained * explained;
-            let blocks = own
-                .as_chunks_mut::<LANES>()
-                .0
-                .iter_mut()
-                .zip(problem.gram_row(self.cell, parent).as_chunks::<LANES>().0);
+            let gram =
+                window.view(problem.gram_row(self.cell, window.columns[parent] as usize), 0.0, &mut room.gathered);
+            let blocks = own.as_chunks_mut::<LANES>().0.iter_mut().zip(gram.as_chunks::<LANES>().0);
             let blocks =
                 blocks.zip(pivots.as_chunks_mut::<LANES>().0.iter_mut().zip(residuals.as_chunks_mut::<LANES>().0));
             let (earlier, stride) = (earlier.as_chunks::<LANES>().0, width / LANES);

@@ -1,6 +1,6 @@
 //! The data as the model sees them: on one timeline, transformed, and without gaps.
 
-use grn_core::stats::{Scale, median};
+use grn_core::stats::{Scale, median, range};
 use grn_core::text::thousands;
 use grn_core::{Dataset, FitError, Profiles, Run, Task};
 
@@ -8,6 +8,7 @@ use super::timeline::Timeline;
 use super::transform::Transform;
 use super::{Config, smooth};
 use crate::Timing;
+use rayon::prelude::*;
 
 /// A compendium has at least this share of plain steady states, and series with fewer time points than this.
 /// Chosen on the B. subtilis compendium.
@@ -17,6 +18,8 @@ const SHORT_SERIES: f64 = 8.0;
 const UNLISTED_PAIRS: usize = 10_000_000;
 const FEWEST_UNLISTED: usize = 300;
 const MOST_UNLISTED: usize = 1500;
+/// In standard deviations. Chosen on independent genes with heavy tails, and on the suite `dream4`.
+const FARTHEST: f64 = 3.5;
 
 pub struct Levels {
     pub timeline: Timeline,
@@ -61,8 +64,12 @@ impl Levels {
             .collect();
         screen.sort_unstable();
         screen.dedup();
+        let plain: Vec<usize> = timeline.steady.clone().filter(|row| screen.binary_search(row).is_err()).collect();
         for rows in [&mut targets, &mut measured] {
-            (0..rows.len()).for_each(|row| timeline.fill(rows.row_mut(row)));
+            rows.values_mut().par_chunks_mut(timeline.len()).for_each(|values| {
+                clip_tails(values, &plain);
+                timeline.fill(values);
+            });
         }
         let mut smoothed = measured.clone();
         smooth::smooth_series(&mut smoothed, &timeline)?;
@@ -109,4 +116,22 @@ fn regulators(data: &Dataset, limit: Option<usize>, run: &Run) -> Vec<usize> {
     all.drain(limit..genes);
     all.sort_unstable();
     all
+}
+
+/// Two genes with a far value in the same sample would correlate by that alone. Only these `rows` are clipped: the far
+/// values of a knockout or of a response in time are meant.
+fn clip_tails(values: &mut [f64], rows: &[usize]) {
+    // A far value widens the scale that it is judged by, so a second pass may find more.
+    for _ in 0..2 {
+        let scale = Scale::of(values);
+        let (lowest, highest) = (scale.restore(-FARTHEST), scale.restore(FARTHEST));
+        rows.iter().for_each(|&row| values[row] = values[row].clamp(lowest, highest));
+    }
+}
+
+/// Whether at least half of the values are above the lowest, which in counts is zero.
+pub fn is_mostly_seen(values: &[f64]) -> bool {
+    let (lowest, _) = range(values.iter().copied()).unwrap_or_default();
+    let present = values.iter().filter(|value| !value.is_nan()).count();
+    2 * values.iter().filter(|&&value| value > lowest).count() >= present
 }

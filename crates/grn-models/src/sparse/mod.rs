@@ -5,17 +5,24 @@
 //! dx[i]/dt = decay[i] (b[i] + sum over chosen j of w[i,j] f(x[j]) + stimuli - x[i]) + noise,    y = x + noise
 //! ```
 //!
-//! Which terms are present has a spike-and-slab prior, and an edge's score is its posterior probability.
+//! Which terms are present has a spike-and-slab prior. Where many genes move together, no sparse model is right, and
+//! co-expression has most of the say: see `independence` and `evidence`.
 
+mod candidates;
 mod chain;
+mod coexpression;
 mod config;
+mod curves;
 mod drivers;
 mod dynamics;
+mod evidence;
 mod factors;
 mod forecast;
+mod independence;
 mod kernel;
 mod lanes;
 mod levels;
+mod nuisance;
 mod posterior;
 mod prior;
 mod problem;
@@ -27,15 +34,22 @@ mod tests;
 mod timeline;
 mod transform;
 mod whiten;
+mod window;
 
+use candidates::Candidates;
+use coexpression::Coexpression;
 pub use config::Config;
 use drivers::Drivers;
+use evidence::Evidence;
+use grn_core::linalg::unit_columns;
 use grn_core::settings::within;
+use grn_core::spectrum::Spectrum;
 use grn_core::{
     Dataset, Fit, FitError, Input, Learner, LearnerConfig, Needs, Predictor, Run, SettingError, load_predictor,
 };
 use levels::Levels;
-use posterior::Effort;
+use nuisance::Nuisance;
+use posterior::{Effort, Posterior};
 use prior::Beliefs;
 use problem::Problem;
 use result::Findings;
@@ -44,6 +58,10 @@ use result::Findings;
 const CURVED_PAIRS: usize = 250_000;
 /// The default sweeps times the targets and columns: small problems get long chains, since those are cheap.
 const WORK: usize = 7_000_000;
+/// A visit to a target costs as much as this many slots, however few it has.
+const SLOTS_OF_A_VISIT: usize = 256;
+/// In a larger problem, the sampler tries this many regulators for each target.
+const SHORTLIST: usize = 32;
 const FEWEST_SWEEPS: usize = 16;
 const MOST_SWEEPS: usize = 400;
 
@@ -90,11 +108,13 @@ impl Learner for Sparse {
             listed.min(levels::most_regulators(genes, self.0.max_regulators))
         };
         let (cells, forms) = if levels::uses_time(data, self.0.timing) { (35, 2) } else { (1, 1) };
-        let columns = regulators * (forms + 3 * usize::from(genes * regulators <= CURVED_PAIRS))
-            + (data.series().len() * 25).min(500);
-        let (shared, per_chain) =
-            (4 * cells * (columns * columns + rows * (genes + columns)), genes * (8 * regulators + 4 * columns));
-        shared + 32 * rows * (genes + columns) + self.0.chains * per_chain + grn_core::Edges::memory(data)
+        let stimuli = (data.series().len() * 25).min(500);
+        let columns_of = |count: usize| count * (forms + 3 * usize::from(genes * regulators <= CURVED_PAIRS)) + stimuli;
+        let (columns, tried) = (columns_of(regulators), shortlist(genes, regulators).unwrap_or(regulators));
+        let of_cells = 4 * cells * (columns * columns + rows * (genes + columns));
+        let of_chains = (self.0.chains + 1) * genes * (12 * tried + 4 * columns_of(tried));
+        let of_coexpression = 4 * genes * regulators;
+        of_cells + 32 * rows * (genes + columns) + of_chains + of_coexpression + grn_core::Edges::memory(data)
     }
 
     fn fit(&self, data: &Dataset, run: &Run) -> Result<Fit, FitError> {
@@ -108,11 +128,44 @@ impl Learner for Sparse {
             drivers.add_stimuli(&levels.timeline);
         }
         run.progress("whitening", 0, 1)?;
-        let problem = Problem::new(&levels.targets, &drivers, &levels.timeline, config.power)?;
+        let (nuisance, whitened) = Nuisance::learn(&levels)?;
+        run.progress("choosing candidates", 0, 1)?;
+        let (problem, first) = Problem::new(&levels, &drivers, &nuisance, config.power);
         let beliefs = Beliefs::new(&drivers, data, config.parents);
-        let sweeps = config.sweeps.unwrap_or((WORK / (genes * problem.width)).clamp(FEWEST_SWEEPS, MOST_SWEEPS));
-        let effort = Effort { chains: config.chains, sweeps, rounds: config.max_rounds, tolerance: config.tolerance };
-        let posterior = posterior::sample(&problem, &beliefs, effort, run)?;
-        Ok(Findings { data, levels: &levels, drivers: &drivers, problem: &problem, config }.fit(posterior))
+        let candidates = Candidates::all(&problem, &first, &beliefs, shortlist(genes, levels.regulators.len()));
+        drop(first);
+        let coexpression = Coexpression::new(data, &levels, plain_spectrum(&levels, whitened)?)?;
+
+        let weight = nuisance.independence.sampler_weight(&data.expression);
+        let slots: usize = candidates.iter().map(|own| own.window.width().max(SLOTS_OF_A_VISIT)).sum();
+        let sweeps = config.sweeps.unwrap_or((WORK / slots).clamp(FEWEST_SWEEPS, MOST_SWEEPS));
+        let effort =
+            Effort { chains: config.chains, sweeps, rounds: config.max_rounds, tolerance: config.tolerance, weight };
+        let Posterior { means, error, trace, stop } = posterior::sample(&problem, &beliefs, &candidates, effort, run)?;
+        let evidence = Evidence {
+            data,
+            regulators: &levels.regulators,
+            problem: &problem,
+            beliefs: &beliefs,
+            candidates: &candidates,
+            means: &means,
+            coexpression: &coexpression,
+            weight,
+        };
+        Ok(Fit { trace, stop, ..Findings { data, levels: &levels, drivers: &drivers, evidence, config }.fit(error) })
     }
+}
+
+/// That of the targets as they are. Without dynamics, whitening has changed nothing.
+fn plain_spectrum(levels: &Levels, whitened: Spectrum) -> Result<Spectrum, FitError> {
+    if levels.timeline.series.is_empty() {
+        return Ok(whitened);
+    }
+    drop(whitened);
+    Ok(Spectrum::of(unit_columns(levels.targets.matrix().to_owned()).as_ref())?)
+}
+
+/// The number of regulators that the sampler tries for each target, unless it tries all.
+fn shortlist(genes: usize, regulators: usize) -> Option<usize> {
+    (genes * regulators > CURVED_PAIRS && regulators > 2 * SHORTLIST).then_some(SHORTLIST)
 }

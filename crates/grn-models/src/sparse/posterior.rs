@@ -3,6 +3,7 @@
 use grn_core::{FitError, Run, Stop};
 use rayon::prelude::*;
 
+use super::candidates::Candidates;
 use super::chain::Chain;
 use super::prior::Beliefs;
 use super::problem::Problem;
@@ -24,6 +25,8 @@ pub struct Effort {
     /// The most times that the sweeps are run.
     pub rounds: usize,
     pub tolerance: f64,
+    /// How much the sampler, and so its error, counts in the result.
+    pub weight: f64,
 }
 
 /// Means over all chains.
@@ -35,11 +38,17 @@ pub struct Posterior {
     pub stop: Stop,
 }
 
-pub fn sample(problem: &Problem, beliefs: &Beliefs, effort: Effort, run: &Run) -> Result<Posterior, FitError> {
+pub fn sample(
+    problem: &Problem,
+    beliefs: &Beliefs,
+    candidates: &[Candidates],
+    effort: Effort,
+    run: &Run,
+) -> Result<Posterior, FitError> {
     let warm_up = effort.sweeps.div_ceil(SWEEPS_PER_WARM_UP).max(SHORTEST_WARM_UP);
     let steps = run.steps("sampling", effort.chains * (warm_up + effort.sweeps));
     let start = |index: usize| {
-        let mut chain = Chain::new(problem, beliefs, run.stream("chain", index));
+        let mut chain = Chain::new(problem, beliefs, candidates, run.stream("chain", index));
         (0..warm_up)
             .try_for_each(|sweep| steps.tick().map(|()| chain.warm_up(WARM_UP_PARTS * sweep >= warm_up)))
             .map(|()| chain)
@@ -52,7 +61,7 @@ pub fn sample(problem: &Problem, beliefs: &Beliefs, effort: Effort, run: &Run) -
         chains
             .par_iter_mut()
             .try_for_each(|chain| (0..effort.sweeps).try_for_each(|_| steps.tick().map(|()| chain.sample())))?;
-        (rounds, error) = (rounds + 1, standard_error(&chains));
+        (rounds, error) = (rounds + 1, effort.weight * standard_error(&chains));
     }
     let iterations = rounds * effort.sweeps;
     let stop =
@@ -60,18 +69,20 @@ pub fn sample(problem: &Problem, beliefs: &Beliefs, effort: Effort, run: &Run) -
     let trace = (0..chains[0].trace.len())
         .map(|sweep| chains.iter().map(|chain| chain.trace[sweep]).sum::<f64>() / chains.len() as f64)
         .collect();
-    let means = chains.into_iter().map(|chain| chain.tally).reduce(Tally::add).unwrap_or_default().mean();
+    let means = chains.into_iter().map(Chain::finish).reduce(Tally::add).unwrap_or_default().mean(effort.chains);
     Ok(Posterior { means, error, trace, stop })
 }
 
 fn standard_error(chains: &[Chain]) -> f64 {
     let (count, sweeps) = (chains.len() as f32, chains[0].tally.sweeps);
-    let variance = |edge: usize| {
-        let probabilities = || chains.iter().map(|chain| chain.tally.edges[edge].probability / sweeps);
+    let variance = move |target: usize, place: usize| {
+        let probabilities = || chains.iter().map(|chain| chain.tally.edges[target][place].probability / sweeps);
         let mean = probabilities().sum::<f32>() / count;
         (mean > PLAUSIBLE)
             .then(|| f64::from(probabilities().map(|own| (own - mean).powi(2)).sum::<f32>() / (count - 1.0) / count))
     };
-    let variances: Vec<f64> = (0..chains[0].tally.edges.len()).into_par_iter().filter_map(variance).collect();
+    let edges = chains[0].tally.edges.iter().enumerate();
+    let variances: Vec<f64> =
+        edges.flat_map(|(target, own)| (0..own.len()).filter_map(move |place| variance(target, place))).collect();
     (variances.iter().sum::<f64>() / variances.len().max(1) as f64).sqrt()
 }

@@ -43,6 +43,8 @@ pub struct Beliefs<'a> {
     pub drivers: &'a Drivers,
     /// One for each driver.
     pub shapes: Vec<Shape>,
+    /// The log odds of an edge from a regulator, before any is known.
+    pub usual_log_odds: f64,
     /// For each target, the driver that it is itself.
     pub own_driver: Vec<Option<usize>>,
     /// For each target, the drivers with a probability of the user's, and its log odds.
@@ -78,7 +80,13 @@ impl<'a> Beliefs<'a> {
             );
         }
         driver_of.truncate(targets);
-        Self { drivers, shapes: drivers.all.iter().map(shape).collect(), own_driver: driver_of, given }
+        Self {
+            drivers,
+            usual_log_odds: f64::from(share / (1.0 - share)).ln(),
+            shapes: drivers.all.iter().map(shape).collect(),
+            own_driver: driver_of,
+            given,
+        }
     }
 }
 

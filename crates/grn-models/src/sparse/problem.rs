@@ -1,16 +1,15 @@
 //! For each cell of the grid of dynamics, every gene's equation is a plain regression on the same whitened columns.
 
 use faer::{Mat, MatRef};
-use grn_core::linalg::product;
-use grn_core::{FitError, Profiles};
+use grn_core::linalg::par_product;
 use rayon::prelude::*;
 
 use super::drivers::Drivers;
 use super::dynamics::Dynamics;
-use super::factors::Factors;
 use super::lanes::{self, LANES};
-use super::timeline::Timeline;
-use super::whiten::{PRIOR_SQUARES, Whitener, best_grid};
+use super::levels::Levels;
+use super::nuisance::Nuisance;
+use super::whiten::{PRIOR_SQUARES, Whitener};
 
 /// The power on the likelihood where genes are independent. The model is never quite right, so it is below 1.
 /// Chosen on DREAM4.
@@ -30,15 +29,14 @@ pub struct Problem {
     /// The numbers of columns and rows, padded with zeros to whole SIMD registers.
     pub width: usize,
     height: usize,
-    /// The rows, less one for the intercept.
+    /// The independent rows, less one for the intercept.
     pub freedom: f32,
     /// The power on the marginal likelihood.
     pub power: f32,
     /// A factor on every driver's slab.
     pub slab: f64,
-    /// The cell that chains start in, and each target's products with the columns there.
+    /// The cell that chains start in.
     pub first_cell: usize,
-    pub first_products: Vec<f32>,
 }
 
 pub struct Cell {
@@ -46,7 +44,7 @@ pub struct Cell {
     /// X'X + I: the weights have a standard normal prior, in units of the noise.
     gram: Vec<f32>,
     pub diagonal: Vec<f32>,
-    /// X and Y. They are empty if there is no other cell, since then no further product is taken.
+    /// X and Y.
     columns: Vec<f32>,
     targets: Vec<f32>,
     /// Each target's sum of squares, plus the prior's.
@@ -56,42 +54,47 @@ pub struct Cell {
 }
 
 /// The regression of one cell, in double precision.
-struct Whitened {
-    columns: Mat<f64>,
-    targets: Mat<f64>,
+pub struct Whitened {
+    pub columns: Mat<f64>,
+    pub targets: Mat<f64>,
     log_scale: f64,
 }
 
 impl Problem {
-    pub fn new(
-        targets: &Profiles,
-        drivers: &Drivers,
-        timeline: &Timeline,
-        power: Option<f64>,
-    ) -> Result<Self, FitError> {
-        let (grid, first_cell) = best_grid(targets, timeline);
-        let factors = Factors::learn(Whitener::new(&grid[first_cell], timeline).levels(targets.matrix()))?;
+    /// Also gives the regression of the first cell.
+    pub fn new(levels: &Levels, drivers: &Drivers, nuisance: &Nuisance, power: Option<f64>) -> (Self, Whitened) {
+        let (timeline, independence) = (&levels.timeline, nuisance.independence.overall);
         let mut problem = Self {
             cells: Vec::new(),
-            targets: targets.len(),
+            targets: levels.targets.len(),
             width: drivers.columns().next_multiple_of(LANES),
             height: timeline.len().next_multiple_of(LANES),
-            freedom: timeline.len() as f32 - 1.0,
-            power: power.unwrap_or(FULL_POWER * factors.independence.powf(POWER_EXPONENT)) as f32,
-            slab: (factors.independence / FULL_SLAB_INDEPENDENCE).min(1.0).powf(SLAB_EXPONENT),
-            first_cell,
-            first_products: Vec::new(),
+            freedom: nuisance.freedom as f32,
+            power: power.unwrap_or(FULL_POWER * independence.powf(POWER_EXPONENT)) as f32,
+            slab: (independence / FULL_SLAB_INDEPENDENCE).min(1.0).powf(SLAB_EXPONENT),
+            first_cell: nuisance.first_cell,
         };
         let drives = MatRef::from_column_major_slice(&drivers.values, timeline.len(), drivers.columns());
         let build = |(index, dynamics): (usize, &Dynamics)| {
-            let whitened = Whitened::new(&Whitener::new(dynamics, timeline), drives, problem.slab, targets, &factors);
-            let products = (index == first_cell).then(|| problem.products(&whitened));
-            (problem.cell(*dynamics, &whitened, grid.len() > 1), products)
+            let whitener = Whitener::new(dynamics, timeline);
+            let whitened = Whitened {
+                columns: nuisance.remove(whitener.drives(drives) * problem.slab),
+                targets: nuisance.remove(whitener.levels(levels.targets.matrix())),
+                log_scale: whitener.log_scale(),
+            };
+            (problem.cell(*dynamics, &whitened), (index == problem.first_cell).then_some(whitened))
         };
-        let (cells, mut products): (Vec<Cell>, Vec<Option<Vec<f32>>>) = grid.par_iter().enumerate().map(build).unzip();
+        let (cells, mut whitened): (Vec<Cell>, Vec<Option<Whitened>>) =
+            nuisance.grid.par_iter().enumerate().map(build).unzip();
         problem.cells = cells;
-        problem.first_products = products.swap_remove(first_cell).unwrap_or_default();
-        Ok(problem)
+        (problem, whitened.swap_remove(nuisance.first_cell).expect("the first cell is kept"))
+    }
+
+    /// How many rows carry a column's product with a target, in the first cell: (sum of |x y|)^2 / sum of (x y)^2.
+    pub fn support(&self, column: usize, target: usize) -> f64 {
+        let (x, y) = self.values(self.first_cell, column, target);
+        let terms = || x.iter().zip(y).map(|(x, y)| f64::from(x * y).abs());
+        terms().sum::<f64>().powi(2) / terms().map(|term| term * term).sum::<f64>().max(f64::MIN_POSITIVE)
     }
 
     /// A column's products with all columns.
@@ -103,42 +106,30 @@ impl Problem {
     /// A column's product with a target.
     #[inline(always)]
     pub fn product(&self, cell: usize, column: usize, target: usize) -> f32 {
-        let Cell { columns, targets, .. } = &self.cells[cell];
-        lanes::dot(&columns[column * self.height..][..self.height], &targets[target * self.height..][..self.height])
+        let (x, y) = self.values(cell, column, target);
+        lanes::dot(x, y)
     }
 
-    fn cell(&self, dynamics: Dynamics, whitened: &Whitened, keeps_values: bool) -> Cell {
+    #[inline(always)]
+    fn values(&self, cell: usize, column: usize, target: usize) -> (&[f32], &[f32]) {
+        let Cell { columns, targets, .. } = &self.cells[cell];
+        (&columns[column * self.height..][..self.height], &targets[target * self.height..][..self.height])
+    }
+
+    fn cell(&self, dynamics: Dynamics, whitened: &Whitened) -> Cell {
         let Whitened { columns, targets, log_scale } = whitened;
-        let mut gram = padded(&product(columns.transpose(), columns.as_ref()), self.width, self.width);
+        let mut gram = padded(&par_product(columns.transpose(), columns.as_ref()), self.width, self.width);
         gram.iter_mut().step_by(self.width + 1).for_each(|entry| *entry += 1.0);
         let total = |squares: f64| (squares * (1.0 + ROUNDING_ROOM) + PRIOR_SQUARES) as f32;
-        let kept = |matrix: &Mat<f64>, count: usize| {
-            if keeps_values { padded(matrix, self.height, count) } else { Vec::new() }
-        };
         Cell {
             dynamics,
             diagonal: gram.iter().step_by(self.width + 1).copied().collect(),
             gram,
-            columns: kept(columns, self.width),
-            targets: kept(targets, self.targets),
+            columns: padded(columns, self.height, self.width),
+            targets: padded(targets, self.height, self.targets),
             totals: targets.col_iter().map(|gene| total(gene.squared_norm_l2())).collect(),
             log_scale: *log_scale,
         }
-    }
-
-    /// X'Y, target after target.
-    fn products(&self, Whitened { columns, targets, .. }: &Whitened) -> Vec<f32> {
-        padded(&product(columns.transpose(), targets.as_ref()), self.width, self.targets)
-    }
-}
-
-impl Whitened {
-    fn new(whitener: &Whitener, drives: MatRef<'_, f64>, slab: f64, targets: &Profiles, factors: &Factors) -> Self {
-        let (mut columns, mut targets) = (whitener.drives(drives), whitener.levels(targets.matrix()));
-        columns *= faer::Scale(slab);
-        factors.remove(&mut columns);
-        factors.remove(&mut targets);
-        Self { columns, targets, log_scale: whitener.log_scale() }
     }
 }
 

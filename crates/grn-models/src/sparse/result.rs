@@ -4,18 +4,19 @@ use std::f64::consts::LN_2;
 
 use grn_core::stats::median;
 use grn_core::text::{count, significant, thousands};
-use grn_core::{Dataset, Edge, EdgeColumn, Edges, Fit, Profiles, Table, Trajectories};
+use grn_core::{Dataset, Edges, Fit, Profiles, Table, Trajectories};
 
 use super::Config;
 use super::drivers::{Drivers, Source};
+use super::evidence::{Evidence, probability};
 use super::forecast::Model;
 use super::levels::Levels;
-use super::posterior::Posterior;
-use super::problem::Problem;
-use super::tally::{EdgeTally, Tally};
+use super::tally::Tally;
 
 /// Less likely edges are left out of the saved model.
 const SAVED: f32 = 0.05;
+/// Below this weight of the sampler, the summary gives no count of false edges.
+const TRUSTED: f64 = 0.9;
 /// A gene is listed as the target of a stimulus or an input from this probability.
 const LISTED: f32 = 0.5;
 
@@ -23,7 +24,7 @@ pub struct Findings<'a> {
     pub data: &'a Dataset,
     pub levels: &'a Levels,
     pub drivers: &'a Drivers,
-    pub problem: &'a Problem,
+    pub evidence: Evidence<'a>,
     pub config: &'a Config,
 }
 
@@ -36,22 +37,21 @@ struct Hit {
 }
 
 impl Findings<'_> {
-    pub fn fit(&self, Posterior { means, error, trace, stop }: Posterior) -> Fit {
-        let edges = self.edges(&means);
-        let wrong: f64 = edges.ranked.iter().filter(|edge| edge.selected).map(|edge| 1.0 - edge.score).sum();
-        let selection = Some(format!(
-            "Selected {} of {} at a false discovery rate of {}; expect about {:.0} to be false.",
-            thousands(edges.selected()),
-            count(edges.scored, "edge"),
-            self.config.fdr,
-            wrong.abs()
-        ));
-        let findings = vec![format!(
-            "Across {}, probabilities have a standard error of {error:.3}. The likelihood has the power {:.2}.",
-            count(self.config.chains, "chain"),
-            self.problem.power
-        )];
-        let mut fit = Fit { selection, findings, trace, stop, ..Fit::new(edges) };
+    pub fn fit(&self, error: f64) -> Fit {
+        let (edges, means) = (self.evidence.edges(self.config.fdr), self.evidence.means);
+        let selection = Some(self.describe_selection(&edges));
+        let findings = vec![
+            format!(
+                "The sparse model has {:.0}% of the say, and co-expression the rest; the more genes move together, the less it has.",
+                100.0 * self.evidence.weight
+            ),
+            format!(
+                "Across {}, probabilities have a standard error of {error:.3}. The likelihood has the power {:.2}.",
+                count(self.config.chains, "chain"),
+                self.evidence.problem.power
+            ),
+        ];
+        let mut fit = Fit { selection, findings, ..Fit::new(edges) };
         if !self.levels.timeline.series.is_empty() {
             let half_lives: Vec<f64> = means.log_decay.iter().map(|decay| LN_2 / decay.exp()).collect();
             fit.findings.push(format!(
@@ -60,50 +60,38 @@ impl Findings<'_> {
                 self.data.design().describe_time_unit()
             ));
             fit.tables.push(Table::new("half_lives").text("gene", self.data.genes()).numbers("half_life", half_lives));
-            self.add_stimuli(&means, &mut fit);
+            self.add_stimuli(means, &mut fit);
         }
         if !self.data.inputs().is_empty() {
-            let hits = self.hits(&means, |source| matches!(source, Source::Input(_)));
+            let hits = self.hits(|source| matches!(source, Source::Input(_)));
             let name = |hit: &Hit| &self.data.inputs().names()[hit.driver - self.levels.regulators.len()];
             fit.tables.push(self.with_targets(Table::new("inputs").text("input", hits.iter().map(name)), &hits));
         }
-        fit.with_predictor(self.model(&means))
+        fit.with_predictor(self.model())
     }
 
-    /// The probability of an edge, and its mean effect if it is there: the change in the target's level at rest, for
-    /// one standard deviation of a regulator or input, or for a stimulus.
-    fn edge(&self, means: &Tally, target: usize, driver: usize) -> (f32, f64) {
-        let EdgeTally { probability, weighted_effect } = means.edges[target * self.drivers.all.len() + driver];
-        (probability, f64::from(weighted_effect / probability.max(1e-30)) * self.problem.slab)
-    }
-
-    fn edges(&self, means: &Tally) -> Edges {
-        let regulators = &self.levels.regulators;
-        let mut edges = Edges::collect(self.data.genes().len(), |target| {
-            regulators.iter().enumerate().map(move |(driver, &regulator)| {
-                let (probability, effect) = self.edge(means, target, driver);
-                Edge { score: probability.into(), ..Edge::signed(regulator, target, effect) }
-            })
-        });
-        // The false discovery rate of selecting an edge and all before it.
-        let (mut wrong, mut q) = (0.0, Vec::new());
-        for edge in &mut edges.ranked {
-            wrong += 1.0 - edge.score;
-            q.push(wrong / (q.len() + 1) as f64);
-            edge.selected = q[q.len() - 1] <= self.config.fdr;
+    /// What the false discovery rate is a rate of.
+    fn describe_selection(&self, edges: &Edges) -> String {
+        let (selected, all, fdr) = (thousands(edges.selected()), count(edges.scored, "edge"), self.config.fdr);
+        if self.evidence.weight < TRUSTED {
+            return format!(
+                "Selected {selected} of {all} at a false discovery rate of {fdr}. That is the rate of pairs that only seem to \
+                 move together. Hidden causes dominate these data, so it does not say how many edges are regulation."
+            );
         }
-        edges.add_column("probability", |edge| edge.score);
-        edges.columns.push(EdgeColumn { name: "q".into(), values: q });
-        edges.add_column("effect", |edge| {
-            self.edge(means, edge.target, regulators.partition_point(|&row| row < edge.regulator)).1
-        });
-        edges
+        let wrong: f64 =
+            edges.ranked.iter().filter(|edge| edge.selected).map(|edge| 1.0 - probability(edge.score)).sum();
+        format!(
+            "Selected {selected} of {all} at a false discovery rate of {fdr}. That is the rate of edges along which no \
+             dependence runs: expect about {:.0}. A cause that was not measured can also make a dependence.",
+            wrong.abs()
+        )
     }
 
-    fn hits(&self, means: &Tally, is_wanted: impl Fn(Source) -> bool) -> Vec<Hit> {
+    fn hits(&self, is_wanted: impl Fn(Source) -> bool) -> Vec<Hit> {
         let drivers = (0..self.drivers.all.len()).filter(|&driver| is_wanted(self.drivers.all[driver].source));
         let hit = |driver: usize, target: usize| {
-            let (probability, effect) = self.edge(means, target, driver);
+            let (probability, effect) = self.evidence.sampled(target, driver)?;
             (probability > LISTED).then_some(Hit { driver, target, probability: probability.into(), effect })
         };
         drivers.flat_map(|driver| (0..self.data.genes().len()).filter_map(move |target| hit(driver, target))).collect()
@@ -118,7 +106,7 @@ impl Findings<'_> {
 
     /// The table `stimuli`, and as a trajectory the probability that a series' stimulus was on in the step before a sample.
     fn add_stimuli(&self, means: &Tally, fit: &mut Fit) {
-        let hits = self.hits(means, |source| matches!(source, Source::Stimulus(_)));
+        let hits = self.hits(|source| matches!(source, Source::Stimulus(_)));
         let mut is_on = Profiles::from_fn(vec!["stimulus".into()], self.data.samples().len(), |_, _| f64::NAN);
         let mut timings = Vec::new();
         for of_series in hits.chunk_by(|a, b| a.driver == b.driver) {
@@ -161,19 +149,20 @@ impl Findings<'_> {
         fit.trajectories = (stimulated > 0).then_some(Trajectories { mean: is_on, sd });
     }
 
-    fn model(&self, means: &Tally) -> Model {
+    fn model(&self) -> Model {
         let weight = |target: usize, driver: usize| {
             let source = match self.drivers.all[driver].source {
                 Source::Regulator(row) => row,
                 Source::Input(input) => self.levels.transforms.len() + input,
                 Source::Stimulus(_) => return None,
             };
-            let (probability, effect) = self.edge(means, target, driver);
+            let (probability, effect) = self.evidence.sampled(target, driver)?;
             (probability > SAVED).then_some((source, probability * effect as f32))
         };
+        let tried = |target: usize| self.evidence.candidates[target].window.drivers.iter();
         let weights = (0..self.data.genes().len())
-            .map(|target| (0..self.drivers.all.len()).filter_map(|driver| weight(target, driver)).collect());
-        let grid: Vec<_> = self.problem.cells.iter().map(|cell| cell.dynamics).collect();
+            .map(|target| tried(target).filter_map(|&driver| weight(target, driver as usize)).collect());
+        let grid: Vec<_> = self.evidence.problem.cells.iter().map(|cell| cell.dynamics).collect();
         Model::calibrated(self.data, self.levels, &grid, weights.collect())
     }
 }

@@ -1,14 +1,19 @@
 use faer::Mat;
 use grn_core::linalg::Cholesky;
-use grn_core::{Context, Dataset, Design, Fit, Learner, Prior, Priors, Profiles, Run, Sign};
+use grn_core::{Context, Dataset, Design, Fit, Learner, Prior, Priors, Profiles, Regulators, Run, Sign};
 use rand::RngExt;
 use rand_distr::StandardNormal;
 use statrs::function::gamma::ln_gamma;
 
+use super::candidates::Candidates;
 use super::chain::Chain;
+use super::coexpression::Coexpression;
 use super::drivers::Drivers;
 use super::dynamics::Dynamics;
+use super::evidence::probability;
 use super::levels::Levels;
+use super::nuisance::Nuisance;
+use super::posterior::{self, Effort};
 use super::prior::{Beliefs, MUTUAL};
 use super::problem::Problem;
 use super::timeline::Timeline;
@@ -68,7 +73,7 @@ fn the_sampler_matches_enumeration() {
     let levels = Levels::new(&data, &Config::default(), &run).unwrap();
     let mut drivers = Drivers::default();
     drivers.add_regulators(&levels, true);
-    let mut problem = Problem::new(&levels.targets, &drivers, &levels.timeline, Some(0.8)).unwrap();
+    let (mut problem, first) = Problem::new(&levels, &drivers, &Nuisance::learn(&levels).unwrap().0, Some(0.8));
     problem.cells.truncate(problem.first_cell.max(9) + 1);
     let beliefs = Beliefs::new(&drivers, &data, 2.0);
     let (forms, cells) = (drivers.all[0].forms.len(), problem.cells.len());
@@ -129,9 +134,10 @@ fn the_sampler_matches_enumeration() {
         edges.iter().for_each(|edge| exact[edge.1][edge.0 / forms] += weight);
     }
 
-    let mut chain = Chain::new(&problem, &beliefs, run.stream("chain", 0));
+    let candidates = Candidates::all(&problem, &first, &beliefs, None);
+    let mut chain = Chain::new(&problem, &beliefs, &candidates, run.stream("chain", 0));
     (0..60_000).for_each(|_| chain.sample());
-    for (index, edge) in chain.tally.edges.iter().enumerate() {
+    for (index, edge) in chain.tally.edges.iter().flatten().enumerate() {
         let (sampled, exact) = (f64::from(edge.probability / chain.tally.sweeps), exact[index / 3][index % 3] / total);
         assert!((sampled - exact).abs() < 0.01, "edge {index}: {sampled} against {exact}");
     }
@@ -141,17 +147,91 @@ fn fit(data: &Dataset) -> Fit {
     Sparse(Config::default()).fit(data, &Run::new(1)).unwrap()
 }
 
+fn noise(genes: usize, samples: usize, name: &str) -> Profiles {
+    let mut stream = Run::new(1).stream(name, 0);
+    Profiles::from_fn((0..genes).map(|gene| gene.to_string()).collect(), samples, |_, _| stream.sample(StandardNormal))
+}
+
 #[test]
 fn selects_almost_nothing_in_noise() {
-    let mut stream = Run::new(1).stream("noise", 0);
-    let noise =
-        Profiles::from_fn((0..50).map(|gene| gene.to_string()).collect(), 200, |_, _| stream.sample(StandardNormal));
+    let noise = noise(50, 200, "noise");
     for data in [Dataset::even_series(noise.clone(), &[20; 10]), Dataset::steady(noise)] {
         let fit = fit(&data);
         assert!(
             fit.edges.selected() <= 1 && fit.tables.iter().all(|table| table.name != "stimuli" || table.rows() <= 2)
         );
     }
+}
+
+#[test]
+fn selects_almost_nothing_where_genes_share_only_a_nuisance() {
+    let (own, shared) = (noise(60, 100, "own"), noise(60, 100, "shared"));
+    let cases: [(&str, &dyn Fn(f64, &[f64], usize) -> f64); 5] = [
+        ("heavy tails", &|own, shared, at| own * (0.8 * shared[at]).exp()),
+        ("batches", &|own, shared, at| own + shared[0] * f64::from(at >= 50)),
+        ("donors", &|own, shared, at| own + shared[at / 10]),
+        ("curves", &|own, shared, at| 0.3 * own + shared[..=at % 10].iter().sum::<f64>() / 2.0),
+        ("rare genes", &|own, _, _| (own - 1.9).max(0.0)),
+    ];
+    for (name, value) in cases {
+        let values =
+            Profiles::from_fn(own.names().to_vec(), 100, |gene, at| value(own.row(gene)[at], shared.row(gene), at));
+        for data in [Dataset::even_series(values.clone(), &[10; 10]), Dataset::steady(values)] {
+            let selected = fit(&data).edges.selected();
+            assert!(selected <= 3, "{name}, {} series: {selected}", data.series().len());
+        }
+    }
+}
+
+#[test]
+fn coexpression_is_a_ridge_regression_of_each_target_on_the_other_genes() {
+    let data = Dataset::steady(noise(12, 7, "noise"));
+    let levels = Levels::new(&data, &Config::default(), &Run::new(1)).unwrap();
+    let found = Coexpression::new(&data, &levels, Nuisance::learn(&levels).unwrap().1).unwrap();
+
+    // Six singular values of seven are above zero, since the genes are centred.
+    let svd = levels.targets.matrix().thin_svd().unwrap();
+    let genes =
+        grn_core::linalg::unit_columns(Mat::from_fn(6, 12, |axis, gene| svd.V()[(gene, axis)] * svd.S()[axis].sqrt()));
+    for target in 0..12 {
+        let others: Vec<usize> = (0..12).filter(|&gene| gene != target).collect();
+        let causes = grn_core::linalg::select_columns(&genes, &others);
+        let gram = causes.transpose() * &causes + grn_core::linalg::scaled_identity(11, super::coexpression::PENALTY);
+        let weights = Cholesky::new(gram.as_ref()).unwrap().inverse() * causes.transpose() * genes.col(target);
+        for (place, &regulator) in others.iter().enumerate() {
+            assert!((found.weight(target, regulator) - weights[place]).abs() < 1e-6);
+        }
+    }
+}
+
+#[test]
+fn a_shortlist_keeps_the_edges_that_the_whole_sampler_is_sure_of() {
+    let (run, own) = (Run::new(1), noise(90, 80, "own"));
+    let driven = |gene: usize, at: usize| if gene < 70 { 0.0 } else { own.row(gene - 70)[at] - own.row(gene - 50)[at] };
+    let data =
+        Dataset::steady(Profiles::from_fn(own.names().to_vec(), 80, |gene, at| own.row(gene)[at] + driven(gene, at)));
+    let data =
+        data.with(|context| context.regulators = Regulators::default().with_listed(Some((0..70).collect()))).unwrap();
+    let levels = Levels::new(&data, &Config::default(), &run).unwrap();
+    let mut drivers = Drivers::default();
+    drivers.add_regulators(&levels, false);
+    let (problem, first) = Problem::new(&levels, &drivers, &Nuisance::learn(&levels).unwrap().0, None);
+    let beliefs = Beliefs::new(&drivers, &data, 2.0);
+    let sure_edges = |shortlist: Option<usize>| {
+        let candidates = Candidates::all(&problem, &first, &beliefs, shortlist);
+        let effort = Effort { chains: 2, sweeps: 50, rounds: 1, tolerance: 0.0, weight: 1.0 };
+        let means = posterior::sample(&problem, &beliefs, &candidates, effort, &run).unwrap().means;
+        let mut sure = Vec::new();
+        for (target, (own, tallies)) in candidates.iter().zip(&means.edges).enumerate() {
+            let tried = own.window.drivers.iter().zip(tallies);
+            sure.extend(
+                tried.filter(|(_, tally)| tally.probability > 0.9).map(|(&driver, _)| (driver as usize, target)),
+            );
+        }
+        sure
+    };
+    let truth: Vec<_> = (70..90).flat_map(|gene| [(gene - 70, gene), (gene - 50, gene)]).collect();
+    assert_eq!((sure_edges(None), sure_edges(Some(8))), (truth.clone(), truth));
 }
 
 #[test]
@@ -165,7 +245,7 @@ fn finds_the_end_of_the_stimuli_the_signs_and_the_half_lives() {
     let ends = numbers("stimuli", "end");
     assert!(ends.len() > 50 && 10 * ends.iter().filter(|&&end| end == 300.0).count() > 8 * ends.len());
     assert!((10.0..60.0).contains(&grn_core::stats::median(numbers("half_lives", "half_life"))));
-    let sure: Vec<_> = fit.edges.ranked.iter().filter(|edge| edge.score > 0.7).collect();
+    let sure: Vec<_> = fit.edges.ranked.iter().filter(|edge| probability(edge.score) > 0.7).collect();
     let right = sure.iter().filter(|edge| truth.edges.contains(&(edge.regulator, edge.target, edge.sign))).count();
     assert!(sure.len() >= 10 && 10 * right >= 7 * sure.len(), "{right} of {}", sure.len());
 }

@@ -42,6 +42,7 @@ impl Job<'_> {
         }
         let (fitted, cost) = measure(|| Fitted::new(&loaded.data, &loaded.prepare, stand_in.unwrap_or(learner), run));
         let mut fitted = fitted?;
+        fitted.fit.tables.extend(loaded.sample_checks.clone());
         if entry.bootstrap > 0 {
             add_stability(&mut fitted, learner, entry.bootstrap, run)?;
         }

@@ -1,0 +1,119 @@
+//! Checks of samples. A learner takes the number of samples for the amount of evidence, so copies must count once,
+//! and one wild sample makes any two genes correlate.
+
+mod duplicates;
+mod probe;
+#[cfg(test)]
+mod tests;
+mod wild;
+
+use probe::Probe;
+use wild::Fault;
+
+use super::{PrepareConfig, Transformed};
+use crate::text::{count, examples};
+use crate::{Design, Measurements, Run, Table, Unit};
+
+/// What becomes of a sample.
+#[derive(Clone, Copy, PartialEq)]
+enum Verdict {
+    Kept,
+    /// It is merged with its copies, under the name of this one of them.
+    Merged(usize),
+    LeftOut(Fault),
+}
+
+impl PrepareConfig {
+    /// Leaves out wild and empty samples, and merges near-duplicates. The table `sample_checks` says what became of each.
+    /// Call it once, on all samples, so that no fold holds out the copy of a sample that it is fitted to.
+    pub fn check_samples(&self, data: Measurements, run: &Run) -> (Measurements, Table) {
+        // Values that cannot take the transform are refused when they are prepared.
+        let transform = self.transform.learn(&data).unwrap_or_default();
+        let (verdicts, groups) = self.judge_samples(&data, transform);
+        announce(&verdicts, data.design(), run);
+        let table = tabulate(&verdicts, data.design(), transform);
+        if verdicts.iter().all(|&verdict| verdict == Verdict::Kept) {
+            return (data, table);
+        }
+        let is_left_out = |sample: usize| matches!(verdicts[sample], Verdict::LeftOut(_));
+        (data.merged(&groups, is_left_out, matches!(transform, Transformed::Counts { .. })), table)
+    }
+
+    /// The verdict on each sample, and the units that remain, each with its copies.
+    fn judge_samples(&self, data: &Measurements, transform: Transformed) -> (Vec<Verdict>, Vec<Vec<Unit>>) {
+        let design = data.design();
+        let mut verdicts = vec![Verdict::Kept; design.samples().len()];
+        if !self.drop_wild_samples && !self.merge_duplicates {
+            return (verdicts, Vec::new());
+        }
+        let mut probe = Probe::new(data, transform);
+        if self.drop_wild_samples {
+            for (sample, fault) in wild::find(data, &probe) {
+                verdicts[sample] = Verdict::LeftOut(fault);
+                probe.forget(sample);
+            }
+        }
+        let mut units = data.canonical_units(&probe.genes);
+        units.retain(|unit| design.samples_of(unit).iter().any(|&sample| verdicts[sample] == Verdict::Kept));
+        let mut groups = if self.merge_duplicates {
+            duplicates::group(&units, &probe, design, self.batch.as_deref())
+        } else {
+            units.into_iter().map(|unit| vec![unit]).collect()
+        };
+        for group in groups.iter_mut().filter(|group| group.len() > 1) {
+            group.sort_by_key(|unit| &design.samples()[design.samples_of(unit)[0]]);
+            let pairs = group.iter().flat_map(|unit| design.samples_of(unit).iter().zip(design.samples_of(&group[0])));
+            for (&sample, &first) in pairs {
+                if verdicts[sample] == Verdict::Kept {
+                    verdicts[sample] = Verdict::Merged(first);
+                }
+            }
+        }
+        (verdicts, groups)
+    }
+}
+
+fn announce(verdicts: &[Verdict], design: &Design, run: &Run) {
+    let judged = || design.samples().iter().zip(verdicts);
+    for fault in [Fault::Empty, Fault::Wild] {
+        let names: Vec<&String> =
+            judged().filter(|(_, verdict)| **verdict == Verdict::LeftOut(fault)).map(|(name, _)| name).collect();
+        if !names.is_empty() {
+            let samples = count(names.len(), fault.noun());
+            run.notice(format!("left out {samples}: {}; `drop_wild_samples` changes that", examples(names)));
+        }
+    }
+    let merged: Vec<&String> =
+        judged().filter(|(_, verdict)| matches!(verdict, Verdict::Merged(_))).map(|(name, _)| name).collect();
+    if !merged.is_empty() {
+        let left = (0..verdicts.len()).filter(|&sample| verdicts[sample] == Verdict::Merged(sample)).count();
+        run.notice(format!(
+            "merged {} into {left}, as duplicates or technical replicates: {}; `merge_duplicates` changes that",
+            count(merged.len(), "sample"),
+            examples(merged)
+        ));
+    }
+}
+
+fn tabulate(verdicts: &[Verdict], design: &Design, transform: Transformed) -> Table {
+    let (names, places) = (design.samples(), design.places_in_time());
+    let describe = |(sample, verdict): (usize, &Verdict)| match *verdict {
+        Verdict::Kept => ["kept", names[sample].as_str(), ""],
+        Verdict::Merged(first) => ["merged", &names[first], "a duplicate or a technical replicate"],
+        Verdict::LeftOut(fault) => ["left out", "", fault.reason()],
+    };
+    let cells: Vec<[&str; 3]> = verdicts.iter().enumerate().map(describe).collect();
+    let scale = match transform {
+        Transformed::None => "as read",
+        Transformed::Log => "logged",
+        Transformed::Counts { .. } => "normalised and logged",
+    };
+    Table::new("sample_checks")
+        .text("sample", names)
+        .text("series", places.iter().map(|place| place.map_or("", |(series, _)| series)))
+        .numbers("time", places.iter().map(|place| place.map(|(_, time)| time)))
+        .text("action", cells.iter().map(|cells| cells[0]))
+        .text("used_as", cells.iter().map(|cells| cells[1]))
+        .text("reason", cells.iter().map(|cells| cells[2]))
+        .text("values", names.iter().map(|_| scale))
+}
