@@ -93,6 +93,11 @@ impl Measurements {
         })
     }
 
+    /// The same data, which remember their totals.
+    pub(crate) fn with_totals(self) -> Self {
+        Self { totals: Some(self.totals()), ..self }
+    }
+
     /// The units in an order that depends on their values in `genes` alone.
     pub fn canonical_units(&self, genes: &[usize]) -> Vec<Unit> {
         self.design().canonical_units(&self.expression, genes)

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::levels::is_mostly_seen;
 
-/// In a series, lags tell regulators from this many hidden causes.
+/// In a series, lags tell regulators from this many hidden causes, or from the one stimulus of each series.
 const TOLERATED_CAUSES: usize = 5;
 /// Unless those causes carry most of the data: independence without them counts at most this many times that with them.
 const MOST_GAIN: f64 = 3.5;
@@ -26,7 +26,7 @@ pub struct Independence {
 
 impl Independence {
     /// From the eigenvalues of the correlations of so many `genes`, largest first.
-    pub fn new(squares: &[f64], genes: usize, freedom: f64, has_series: bool) -> Self {
+    pub fn new(squares: &[f64], genes: usize, freedom: f64, series: usize) -> Self {
         let without = |causes: usize| {
             let (rest, genes, freedom) =
                 (&squares[causes..], (genes - causes) as f64, (freedom - causes as f64).max(1.0));
@@ -34,8 +34,8 @@ impl Independence {
             (directions * (1.0 + (genes - 1.0) / freedom) / genes).min(1.0)
         };
         let overall = without(0);
-        let (independence, ramp) = if has_series {
-            (without(TOLERATED_CAUSES.min(squares.len() / 2)).min(MOST_GAIN * overall), SERIES_RAMP)
+        let (independence, ramp) = if series > 0 {
+            (without(TOLERATED_CAUSES.max(series).min(squares.len() / 2)).min(MOST_GAIN * overall), SERIES_RAMP)
         } else {
             (overall, STEADY_RAMP)
         };

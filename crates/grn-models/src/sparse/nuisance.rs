@@ -34,10 +34,10 @@ impl Nuisance {
         let genes = unit_columns(genes);
         let freedom = (timeline.len() as f64 - 1.0 - curves.lost_rows()).max(1.0);
         let spectrum = Spectrum::of(genes.as_ref())?;
-        let has_series = !timeline.series.is_empty();
-        let independence = Independence::new(&spectrum.squares, genes.ncols(), freedom, has_series);
+        let series = timeline.series.len();
+        let independence = Independence::new(&spectrum.squares, genes.ncols(), freedom, series);
         let factors =
-            Factors::learn(&Genes { values: &genes, spectrum: &spectrum, freedom }, &levels.regulators, has_series);
+            Factors::learn(&Genes { values: &genes, spectrum: &spectrum, freedom }, &levels.regulators, series > 0);
         Ok((Self { grid, first_cell, freedom, independence, curves, factors }, spectrum))
     }
 

@@ -35,7 +35,7 @@ const JUDGED_GROUPS: usize = 50;
 const FEWEST_SEEN: usize = 8;
 const FEWEST_VALUES: usize = 20;
 /// Units are compared within blocks of this size, so that the work grows only as their number does.
-const BLOCK: usize = 2000;
+const BLOCK: usize = 1000;
 
 /// Every unit once, with its copies. Units that differ in time, knockouts, inputs or `batch` are no copies.
 pub fn group(units: &[Unit], probe: &Probe, design: &Design, batch: Option<&str>) -> Vec<Vec<Unit>> {

@@ -27,6 +27,7 @@ impl PrepareConfig {
     /// Leaves out wild and empty samples, and merges near-duplicates. The table `sample_checks` says what became of each.
     /// Call it once, on all samples, so that no fold holds out the copy of a sample that it is fitted to.
     pub fn check_samples(&self, data: Measurements, run: &Run) -> (Measurements, Table) {
+        let data = data.with_totals();
         // Values that cannot take the transform are refused when they are prepared.
         let transform = self.transform.learn(&data).unwrap_or_default();
         let (verdicts, groups) = self.judge_samples(&data, transform);
