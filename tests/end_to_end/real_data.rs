@@ -48,6 +48,20 @@ fn t_cells_give_edges_only_while_their_replicates_are_whole() {
 
 #[test]
 #[ignore = "needs GRN_TEST_DATA"]
+fn predictions_follow_the_curves_and_causes_that_edges_ignore() {
+    let scratch = Scratch::new();
+    let config = "evaluate.folds = 2\n[[learner]]\nkind = 'sparse'\n\
+        [[dataset]]\nname = 'cells'\nexpression = 'tcell/tcell34.tsv'\n\
+        [[dataset]]\nname = 'coli'\nexpression = 'real/ecoli/expression.tsv.gz'\nregulators = 'real/ecoli/regulators.txt'\n";
+    scratch.write("held.toml", config).ok("run held.toml --data-dir $SHARED/data");
+    let summary = scratch.table("out/held/summary.tsv");
+    for cell in [summary.column("forecast_r2")[0], summary.column("from_regulators_r2")[1]] {
+        assert!(cell.parse::<f64>().unwrap() > 0.5, "{cell}");
+    }
+}
+
+#[test]
+#[ignore = "needs GRN_TEST_DATA"]
 fn faulty_samples_are_named_and_do_no_harm() {
     let (scratch, folder) = (Scratch::new(), "$SHARED/cases/outlier-sample");
     let with = |file: &str| selected(&scratch, &format!("{folder}/{file}.tsv --regulators {folder}/tfs.txt"));

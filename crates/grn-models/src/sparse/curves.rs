@@ -12,8 +12,11 @@ const WHITENED_EXCESS: f64 = 2.0;
 const PLAIN_EXCESS: f64 = 8.0;
 /// A smoothed regulator is mostly its curve, so a strong curve must go almost wholly.
 const PLAIN_EXPONENT: f64 = 1.5;
+/// Taking off less of the mean than this hardly changes a model.
+const STRONG: f64 = 0.3;
 
 /// Scales down the mean over the series at each time.
+#[derive(Default)]
 pub struct Curves {
     /// The rows of each time that several series have.
     times: Vec<Vec<usize>>,
@@ -31,6 +34,10 @@ impl Curves {
         let of_plain = (PLAIN_EXCESS / excess(plain, &times)).powf(PLAIN_EXPONENT);
         let kept = (WHITENED_EXCESS / excess(whitened, &times)).min(of_plain).min(1.0);
         Self { times, removed: 1.0 - kept }
+    }
+
+    pub fn are_strong(&self) -> bool {
+        self.removed > STRONG
     }
 
     /// The rows' worth of variance that this takes away.

@@ -4,11 +4,11 @@ use std::f64::consts::LN_10;
 
 use grn_core::{Dataset, Edge, EdgeColumn, Edges};
 
-use super::candidates::Candidates;
 use super::coexpression::Coexpression;
 use super::prior::Beliefs;
 use super::problem::Problem;
-use super::tally::{EdgeTally, Tally};
+use super::sampled::Sampled;
+use super::tally::EdgeTally;
 
 /// From this probability on, chains hardly ever let go of an edge, so its last log odds rank it.
 const CERTAIN: f64 = 0.99;
@@ -23,8 +23,7 @@ pub struct Evidence<'a> {
     pub regulators: &'a [usize],
     pub problem: &'a Problem,
     pub beliefs: &'a Beliefs<'a>,
-    pub candidates: &'a [Candidates],
-    pub means: &'a Tally,
+    pub sampled: &'a Sampled,
     pub coexpression: &'a Coexpression,
     /// That of the sampler. Co-expression has the rest.
     pub weight: f64,
@@ -45,7 +44,7 @@ impl Evidence<'_> {
         // The false discovery rate of selecting an edge and all before it.
         let (mut wrong, mut q) = (0.0, Vec::with_capacity(edges.ranked.len()));
         for edge in &mut edges.ranked {
-            wrong += 1.0 - probability(edge.score);
+            wrong += (-edge.score * LN_10).exp();
             q.push(wrong / (q.len() + 1) as f64);
             edge.selected = q[q.len() - 1] <= fdr;
         }
@@ -57,23 +56,13 @@ impl Evidence<'_> {
         edges
     }
 
-    /// The sampler's probability of an edge, and its mean effect if it is there: the change in the target's level at rest,
-    /// for one standard deviation of a regulator or input, or for a stimulus. None outside the target's window.
-    pub fn sampled(&self, target: usize, driver: usize) -> Option<(f32, f64)> {
-        let EdgeTally { probability, weighted_effect, .. } =
-            self.means.edges[target][self.candidates[target].window.place(driver)?];
-        Some((probability, f64::from(weighted_effect / probability.max(f32::MIN_POSITIVE)) * self.problem.slab))
-    }
-
     /// For each regulator.
     fn log_odds(&self, target: usize, is_knocked_out: &[bool]) -> Vec<f64> {
         let usual = self.beliefs.usual_log_odds;
         let mut priors = vec![usual; self.regulators.len()];
         self.beliefs.given[target].iter().for_each(|&(driver, log_odds)| priors[driver] = log_odds.into());
         let mut sampled = vec![usual - NO_EFFECT; self.regulators.len()];
-        let tried =
-            self.candidates[target].window.drivers.iter().map(|&driver| driver as usize).zip(&self.means.edges[target]);
-        for (driver, tally) in tried.take_while(|(driver, _)| *driver < self.regulators.len()) {
+        for (driver, tally) in self.sampled.tried(target).take_while(|(driver, _)| *driver < self.regulators.len()) {
             sampled[driver] = sampled_log_odds(tally);
             // A knockout is one sample too, but one that the experimenter made.
             if sampled[driver] > priors[driver] && !is_knocked_out[self.regulators[driver]] {
@@ -98,7 +87,7 @@ impl Evidence<'_> {
     fn effect(&self, edge: &Edge) -> f64 {
         let driver = self.regulators.partition_point(|&row| row < edge.regulator);
         let ridge = self.coexpression.weight(edge.target, driver);
-        self.sampled(edge.target, driver).filter(|_| self.weight >= 0.5).map_or(ridge, |(_, effect)| effect)
+        self.sampled.edge(edge.target, driver).filter(|_| self.weight >= 0.5).map_or(ridge, |(_, effect)| effect)
     }
 }
 

@@ -57,10 +57,13 @@ impl Factors {
         };
         let inflated = along(INFLATED, inflation(&sampled, freedom));
         if inflated == 0.0 || leading == 0 || values.ncols() < FEWEST_GENES {
-            return shrinking(0, 0.0);
+            return Self::none();
         }
         let explained = gain_of_regulators(genes, &picked, regulators) / gain_of_factors(genes, &picked, leading);
         let hidden = 1.0 - along(EXPLAINED, explained);
+        if hidden == 0.0 {
+            return Self::none();
+        }
         let is_enough = |few: &Self| {
             let mut rest = sampled.clone();
             few.remove(&mut rest);
@@ -72,8 +75,16 @@ impl Factors {
         few.unwrap_or_else(|| shrinking(if has_series { 0 } else { leading }, inflated * hidden))
     }
 
+    pub fn none() -> Self {
+        Self { directions: Mat::new() }
+    }
+
+    pub fn count(&self) -> usize {
+        self.directions.ncols()
+    }
+
     pub fn remove(&self, columns: &mut Mat<f64>) {
-        if self.directions.ncols() > 0 {
+        if self.count() > 0 {
             let scores = product(self.directions.transpose(), columns.as_ref());
             add_product(columns.as_mut(), -1.0, self.directions.as_ref(), scores.as_ref());
         }

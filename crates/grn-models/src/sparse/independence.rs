@@ -17,6 +17,7 @@ const STEADY_RAMP: Range<f64> = 0.2..0.45;
 const SERIES_RAMP: Range<f64> = 0.42..0.68;
 const WEIGHTS: Range<f64> = 0.05..0.98;
 
+#[derive(Clone, Copy)]
 pub struct Independence {
     /// The participation ratio of the genes' correlations, over that of independent genes: from 0 to 1.
     pub overall: f64,

@@ -27,6 +27,7 @@ mod posterior;
 mod prior;
 mod problem;
 mod result;
+mod sampled;
 mod smooth;
 mod tally;
 #[cfg(test)]
@@ -36,7 +37,6 @@ mod transform;
 mod whiten;
 mod window;
 
-use candidates::Candidates;
 use coexpression::Coexpression;
 pub use config::Config;
 use drivers::Drivers;
@@ -49,21 +49,12 @@ use grn_core::{
 };
 use levels::Levels;
 use nuisance::Nuisance;
-use posterior::{Effort, Posterior};
 use prior::Beliefs;
-use problem::Problem;
 use result::Findings;
+use sampled::{Sampler, shortlist};
 
 /// Up to this many pairs, a response may be curved. That takes four times the work.
 const CURVED_PAIRS: usize = 250_000;
-/// The default sweeps times the targets and columns: small problems get long chains, since those are cheap.
-const WORK: usize = 7_000_000;
-/// A visit to a target costs as much as this many slots, however few it has.
-const SLOTS_OF_A_VISIT: usize = 256;
-/// In a larger problem, the sampler tries this many regulators for each target.
-const SHORTLIST: usize = 32;
-const FEWEST_SWEEPS: usize = 16;
-const MOST_SWEEPS: usize = 400;
 
 impl LearnerConfig for Config {
     const KIND: &'static str = "sparse";
@@ -112,7 +103,7 @@ impl Learner for Sparse {
         let columns_of = |count: usize| count * (forms + 3 * usize::from(genes * regulators <= CURVED_PAIRS)) + stimuli;
         let (columns, tried) = (columns_of(regulators), shortlist(genes, regulators).unwrap_or(regulators));
         let of_cells = 4 * cells * (columns * columns + rows * (genes + columns));
-        let of_chains = (self.0.chains + 1) * genes * (12 * tried + 4 * columns_of(tried));
+        let of_chains = (self.0.chains + 2) * genes * (12 * tried + 4 * columns_of(tried));
         let of_coexpression = 4 * genes * regulators;
         of_cells + 32 * rows * (genes + columns) + of_chains + of_coexpression + grn_core::Edges::memory(data)
     }
@@ -129,30 +120,25 @@ impl Learner for Sparse {
         }
         run.progress("whitening", 0, 1)?;
         let (nuisance, whitened) = Nuisance::learn(&levels)?;
-        run.progress("choosing candidates", 0, 1)?;
-        let (problem, first) = Problem::new(&levels, &drivers, &nuisance, config.power);
         let beliefs = Beliefs::new(&drivers, data, config.parents);
-        let candidates = Candidates::all(&problem, &first, &beliefs, shortlist(genes, levels.regulators.len()));
-        drop(first);
+        let weight = nuisance.independence.sampler_weight(&data.expression);
+        let sampler = Sampler { levels: &levels, beliefs: &beliefs, config, weight };
+        // Shared curves and hidden causes are no evidence for an edge, but a prediction must follow them.
+        let whole = nuisance.is_large().then(|| sampler.sample_whole(&nuisance, run)).transpose()?;
+        let (sampled, problem) = sampler.sample(&nuisance, run)?;
         let coexpression = Coexpression::new(data, &levels, plain_spectrum(&levels, whitened)?)?;
 
-        let weight = nuisance.independence.sampler_weight(&data.expression);
-        let slots: usize = candidates.iter().map(|own| own.window.width().max(SLOTS_OF_A_VISIT)).sum();
-        let sweeps = config.sweeps.unwrap_or((WORK / slots).clamp(FEWEST_SWEEPS, MOST_SWEEPS));
-        let effort =
-            Effort { chains: config.chains, sweeps, rounds: config.max_rounds, tolerance: config.tolerance, weight };
-        let Posterior { means, error, trace, stop } = posterior::sample(&problem, &beliefs, &candidates, effort, run)?;
         let evidence = Evidence {
             data,
             regulators: &levels.regulators,
             problem: &problem,
             beliefs: &beliefs,
-            candidates: &candidates,
-            means: &means,
+            sampled: &sampled,
             coexpression: &coexpression,
             weight,
         };
-        Ok(Fit { trace, stop, ..Findings { data, levels: &levels, drivers: &drivers, evidence, config }.fit(error) })
+        let whole = whole.as_ref().unwrap_or(&sampled);
+        Ok(Findings { data, levels: &levels, drivers: &drivers, evidence, whole, config }.fit())
     }
 }
 
@@ -163,9 +149,4 @@ fn plain_spectrum(levels: &Levels, whitened: Spectrum) -> Result<Spectrum, FitEr
     }
     drop(whitened);
     Ok(Spectrum::of(unit_columns(levels.targets.matrix().to_owned()).as_ref())?)
-}
-
-/// The number of regulators that the sampler tries for each target, unless it tries all.
-fn shortlist(genes: usize, regulators: usize) -> Option<usize> {
-    (genes * regulators > CURVED_PAIRS && regulators > 2 * SHORTLIST).then_some(SHORTLIST)
 }

@@ -41,6 +41,17 @@ impl Nuisance {
         Ok((Self { grid, first_cell, freedom, independence, curves, factors }, spectrum))
     }
 
+    /// Whether so much is removed that a model of the rest would predict poorly.
+    pub fn is_large(&self) -> bool {
+        self.curves.are_strong() || self.factors.count() > 0
+    }
+
+    /// The same dynamics, with nothing removed.
+    pub fn kept(&self, levels: &Levels) -> Self {
+        let freedom = (levels.timeline.len() as f64 - 1.0).max(1.0);
+        Self { grid: self.grid.clone(), freedom, curves: Curves::default(), factors: Factors::none(), ..*self }
+    }
+
     /// Tones down the curves and the hidden causes in whitened columns.
     pub fn remove(&self, mut columns: Mat<f64>) -> Mat<f64> {
         self.curves.remove(&mut columns);

@@ -11,6 +11,8 @@ use super::drivers::{Drivers, Source};
 use super::evidence::{Evidence, probability};
 use super::forecast::Model;
 use super::levels::Levels;
+use super::posterior::Posterior;
+use super::sampled::Sampled;
 use super::tally::Tally;
 
 /// Less likely edges are left out of the saved model.
@@ -25,6 +27,8 @@ pub struct Findings<'a> {
     pub levels: &'a Levels,
     pub drivers: &'a Drivers,
     pub evidence: Evidence<'a>,
+    /// The run on the data with their curves and hidden causes, which all but the edges come from.
+    pub whole: &'a Sampled,
     pub config: &'a Config,
 }
 
@@ -37,8 +41,9 @@ struct Hit {
 }
 
 impl Findings<'_> {
-    pub fn fit(&self, error: f64) -> Fit {
-        let (edges, means) = (self.evidence.edges(self.config.fdr), self.evidence.means);
+    pub fn fit(&self) -> Fit {
+        let (edges, means) = (self.evidence.edges(self.config.fdr), &self.whole.posterior.means);
+        let Posterior { error, trace, stop, .. } = &self.evidence.sampled.posterior;
         let selection = Some(self.describe_selection(&edges));
         let findings = vec![
             format!(
@@ -51,7 +56,7 @@ impl Findings<'_> {
                 self.evidence.problem.power
             ),
         ];
-        let mut fit = Fit { selection, findings, ..Fit::new(edges) };
+        let mut fit = Fit { selection, findings, trace: trace.clone(), stop: *stop, ..Fit::new(edges) };
         if !self.levels.timeline.series.is_empty() {
             let half_lives: Vec<f64> = means.log_decay.iter().map(|decay| LN_2 / decay.exp()).collect();
             fit.findings.push(format!(
@@ -91,7 +96,7 @@ impl Findings<'_> {
     fn hits(&self, is_wanted: impl Fn(Source) -> bool) -> Vec<Hit> {
         let drivers = (0..self.drivers.all.len()).filter(|&driver| is_wanted(self.drivers.all[driver].source));
         let hit = |driver: usize, target: usize| {
-            let (probability, effect) = self.evidence.sampled(target, driver)?;
+            let (probability, effect) = self.whole.edge(target, driver)?;
             (probability > LISTED).then_some(Hit { driver, target, probability: probability.into(), effect })
         };
         drivers.flat_map(|driver| (0..self.data.genes().len()).filter_map(move |target| hit(driver, target))).collect()
@@ -156,13 +161,11 @@ impl Findings<'_> {
                 Source::Input(input) => self.levels.transforms.len() + input,
                 Source::Stimulus(_) => return None,
             };
-            let (probability, effect) = self.evidence.sampled(target, driver)?;
+            let (probability, effect) = self.whole.edge(target, driver)?;
             (probability > SAVED).then_some((source, probability * effect as f32))
         };
-        let tried = |target: usize| self.evidence.candidates[target].window.drivers.iter();
         let weights = (0..self.data.genes().len())
-            .map(|target| tried(target).filter_map(|&driver| weight(target, driver as usize)).collect());
-        let grid: Vec<_> = self.evidence.problem.cells.iter().map(|cell| cell.dynamics).collect();
-        Model::calibrated(self.data, self.levels, &grid, weights.collect())
+            .map(|target| self.whole.tried(target).filter_map(|(driver, _)| weight(target, driver)).collect());
+        Model::calibrated(self.data, self.levels, &self.whole.grid, weights.collect())
     }
 }
