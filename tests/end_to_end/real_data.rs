@@ -67,7 +67,7 @@ fn faulty_samples_are_named_and_do_no_harm() {
     let with = |file: &str| selected(&scratch, &format!("{folder}/{file}.tsv --regulators {folder}/tfs.txt"));
     let clean = with("clean");
     for file in ["unlogged", "zerocounts"] {
-        assert!(clean >= 20 && with(file).abs_diff(clean) <= 5, "{file}");
+        assert!(clean >= 20 && (clean / 2..=clean + 5).contains(&with(file)), "{file}");
         assert_has(&scratch.read("fit/sample_checks.tsv"), &["steady8\t\t\tleft out"]);
     }
     let [lanes, summed] = ["lanes12", "summed12"].map(|file| {

@@ -50,10 +50,11 @@ impl FromArgMatches for DataArgs {
         let mut settings = Settings::from_iter([("expression".into(), texts("expression").into())]);
         for (key, schema) in option_keys() {
             let Some(texts) = texts(&key) else { continue };
-            let is_number =
-                ["number", "integer"].iter().any(|kind| schema["type"] == *kind || schema["type"][0] == *kind);
+            let is_typed = ["number", "integer", "boolean"]
+                .iter()
+                .any(|kind| schema["type"] == *kind || schema["type"][0] == *kind);
             let value = match texts[0].as_str() {
-                Some(text) if is_number => {
+                Some(text) if is_typed => {
                     format!("{key}={text}").parse::<Override>().map_or(text.into(), |given| given.value)
                 }
                 Some(text) if !is_list(&schema) => text.into(),

@@ -17,6 +17,8 @@ use crate::{Data, Engine, Result};
 /// A data set that is ready to be prepared.
 pub(crate) struct LoadedData {
     pub data: Measurements,
+    /// Their size and design before the checks of samples, in words.
+    pub read: String,
     pub prepare: PrepareConfig,
     /// What became of each sample, if the data are for fitting.
     pub sample_checks: Option<Table>,
@@ -39,6 +41,8 @@ pub(crate) struct LoadedData {
 pub(crate) enum Purpose<'a> {
     /// A large sparse matrix is cut to its most variable genes, and the samples are checked.
     Fitting,
+    /// The same, but the samples stay as they were read.
+    Inspecting,
     /// The model's genes help to tell which way round a table is, and none is cut.
     Predicting(&'a [String]),
 }
@@ -85,23 +89,29 @@ impl Engine {
         let (loaded, checksums) = rayon::join(|| read(entry, given, purpose), || checksums(entry));
         let (Loaded { mut data, files, mut notices }, checksums) = (loaded?, checksums?);
         let mut sample_checks = None;
-        if matches!(purpose, Purpose::Fitting) {
+        let mut read = data.describe();
+        if !matches!(purpose, Purpose::Predicting(_)) {
             let recorder = Recorder::silent();
             let run = Run::observed(seed, recorder.clone());
             data = entry.prepare.narrow(data, &run);
             let refuse = |problem| grn_io::Error::new(origin.as_ref(), problem);
             limits::check_dense(data.genes().len(), data.expression().samples()).map_err(refuse)?;
-            let (checked, table) = entry.prepare.check_samples(data, &run);
-            (data, sample_checks) = (checked, Some(table));
+            read = data.describe();
+            let checks = entry.prepare.check_samples(&data, &run);
+            if matches!(purpose, Purpose::Fitting) {
+                data = checks.apply(data);
+            }
+            sample_checks = Some(checks.table);
             notices.extend(recorder.notices());
         }
         if let Some(file) = &source.gold {
             gold = Some(Pairs::read(file)?.gold(&data.names(), &mut notices)?);
         }
-        tracing::debug!("read {origin}: {}", data.describe());
+        tracing::debug!("read {origin}: {read}");
         notices.iter().for_each(|notice| self.observer.notice(notice.clone()));
         Ok(LoadedData {
             data,
+            read,
             prepare: entry.prepare.clone(),
             sample_checks,
             origin,
@@ -118,7 +128,7 @@ impl Engine {
 fn read(entry: &DatasetEntry, given: Option<Measurements>, purpose: Purpose) -> grn_io::Result<Loaded> {
     match (given, purpose) {
         (Some(data), _) => Ok(Loaded { data, files: Vec::new(), notices: Vec::new() }),
-        (None, Purpose::Fitting) => read::dataset(entry, None),
+        (None, Purpose::Fitting | Purpose::Inspecting) => read::dataset(entry, None),
         (None, Purpose::Predicting(genes)) => read::dataset(entry, Some(genes)),
     }
 }

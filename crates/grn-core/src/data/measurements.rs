@@ -93,9 +93,9 @@ impl Measurements {
         })
     }
 
-    /// The same data, which remember their totals.
-    pub(crate) fn with_totals(self) -> Self {
-        Self { totals: Some(self.totals()), ..self }
+    /// The same data, which remember their totals, since several steps ask for them.
+    pub(crate) fn with_totals(self, totals: Vec<f64>) -> Self {
+        Self { totals: Some(totals), ..self }
     }
 
     /// The units in an order that depends on their values in `genes` alone.

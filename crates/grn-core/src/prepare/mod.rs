@@ -16,6 +16,7 @@ pub use batches::Batches;
 pub use config::PrepareConfig;
 pub use filter::{Reason, Screened};
 pub use preparation::{Applied, Preparation};
+pub use samples::SampleChecks;
 pub use transform::{Transform, Transformed};
 
 pub use crate::data::measurements::LARGEST_VALUE;

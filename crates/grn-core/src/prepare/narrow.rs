@@ -23,10 +23,10 @@ impl PrepareConfig {
 
     pub(super) fn narrow_beyond(&self, most_values: usize, data: Measurements, run: &Run) -> Measurements {
         let (values, genes) = (data.expression(), data.genes().len());
-        if matches!(values, Expression::Dense(_)) || genes * values.samples() <= most_values {
-            return data;
-        }
         let totals = data.totals();
+        if matches!(values, Expression::Dense(_)) || genes * values.samples() <= most_values {
+            return data.with_totals(totals);
+        }
         let scatters = scatters(values, &totals);
         let mut kept = values.genes_by_name();
         kept.sort_by(|&a, &b| scatters[b].total_cmp(&scatters[a]));

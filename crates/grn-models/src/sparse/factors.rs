@@ -21,7 +21,7 @@ const FEWEST_GENES: usize = 20;
 const INFLATED: Range<f64> = 1.5..2.3;
 /// The factors may be regulators. Shrinking fades as a gene's best regulator comes to explain this share of what they do.
 /// Chosen on the same independent genes, and on `hill` simulations with a few regulators.
-const EXPLAINED: Range<f64> = 0.68..0.85;
+const EXPLAINED: Range<f64> = 0.67..0.77;
 /// Keeps the gain of a gene that is fitted exactly finite.
 const MOST_VARIANCE: f64 = 0.99;
 /// Up to this many factors may be all that there is to remove: they are if the inflation falls below `CALM` without them.

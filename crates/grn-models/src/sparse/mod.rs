@@ -148,5 +148,5 @@ fn plain_spectrum(levels: &Levels, whitened: Spectrum) -> Result<Spectrum, FitEr
         return Ok(whitened);
     }
     drop(whitened);
-    Ok(Spectrum::of(unit_columns(levels.targets.matrix().to_owned()).as_ref())?)
+    Spectrum::of(unit_columns(levels.targets.matrix().to_owned()).as_ref())
 }

@@ -166,12 +166,13 @@ fn selects_almost_nothing_in_noise() {
 #[test]
 fn selects_almost_nothing_where_genes_share_only_a_nuisance() {
     let (own, shared) = (noise(60, 100, "own"), noise(60, 100, "shared"));
-    let cases: [(&str, &dyn Fn(f64, &[f64], usize) -> f64); 5] = [
-        ("heavy tails", &|own, shared, at| own * (0.8 * shared[at]).exp()),
-        ("batches", &|own, shared, at| own + shared[0] * f64::from(at >= 50)),
-        ("donors", &|own, shared, at| own + shared[at / 10]),
-        ("curves", &|own, shared, at| 0.3 * own + shared[..=at % 10].iter().sum::<f64>() / 2.0),
-        ("rare genes", &|own, _, _| (own - 1.9).max(0.0)),
+    type Nuisance = fn(f64, &[f64], usize) -> f64;
+    let cases: [(&str, Nuisance); 5] = [
+        ("heavy tails", |own, shared, at| own * (0.8 * shared[at]).exp()),
+        ("batches", |own, shared, at| own + shared[0] * f64::from(at >= 50)),
+        ("donors", |own, shared, at| own + shared[at / 10]),
+        ("curves", |own, shared, at| 0.3 * own + shared[..=at % 10].iter().sum::<f64>() / 2.0),
+        ("rare genes", |own, _, _| (own - 1.9).max(0.0)),
     ];
     for (name, value) in cases {
         let values =

@@ -65,7 +65,7 @@ impl Job<'_> {
             seed,
             inputs: loaded.checksums.clone(),
             transform: fitted.preparation.transform,
-            read: loaded.data.describe(),
+            read: loaded.read.clone(),
             stop: fitted.fit.stop,
             findings: fitted.fit.sentences(),
             genes: fitted.data.genes().len(),

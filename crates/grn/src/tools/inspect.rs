@@ -45,7 +45,7 @@ impl Engine {
     pub fn inspect(&self, data: impl Into<Data>) -> Result<Inspection> {
         let data = data.into();
         self.work(|| {
-            let loaded = self.load(data, Purpose::Fitting)?;
+            let loaded = self.load(data, Purpose::Inspecting)?;
             let data = loaded.data;
             let screened = loaded.prepare.screen(&data, &self.observed()).map_err(Error::during(&loaded.origin))?;
             Ok(Inspection {

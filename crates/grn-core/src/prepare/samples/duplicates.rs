@@ -16,7 +16,7 @@ use crate::stats::{Scale, median};
 use crate::{Design, Unit};
 
 /// Squared distances are shares of that between unrelated units. Below this one, units are copies whatever else holds.
-const SAME: f64 = 1e-3;
+const SAME: f64 = 1e-5;
 /// The most for two technical replicates, and for the median pair of them.
 const NEAR: f64 = 0.3;
 const USUALLY_NEAR: f64 = 0.14;

@@ -23,21 +23,36 @@ enum Verdict {
     LeftOut(Fault),
 }
 
+/// What is to become of each sample of a data set.
+pub struct SampleChecks {
+    /// The table `sample_checks`, with a row for each sample as it was read.
+    pub table: Table,
+    verdicts: Vec<Verdict>,
+    groups: Vec<Vec<Unit>>,
+    are_counts: bool,
+}
+
+impl SampleChecks {
+    /// The `data` that were checked, without wild or empty samples, and with copies merged.
+    pub fn apply(&self, data: Measurements) -> Measurements {
+        if self.verdicts.iter().all(|&verdict| verdict == Verdict::Kept) {
+            return data;
+        }
+        let is_left_out = |sample: usize| matches!(self.verdicts[sample], Verdict::LeftOut(_));
+        data.merged(&self.groups, is_left_out, self.are_counts)
+    }
+}
+
 impl PrepareConfig {
-    /// Leaves out wild and empty samples, and merges near-duplicates. The table `sample_checks` says what became of each.
-    /// Call it once, on all samples, so that no fold holds out the copy of a sample that it is fitted to.
-    pub fn check_samples(&self, data: Measurements, run: &Run) -> (Measurements, Table) {
-        let data = data.with_totals();
+    /// Finds wild and empty samples, and near-duplicates, and names them. Call it once, on all samples, so that no fold
+    /// holds out the copy of a sample that it is fitted to.
+    pub fn check_samples(&self, data: &Measurements, run: &Run) -> SampleChecks {
         // Values that cannot take the transform are refused when they are prepared.
-        let transform = self.transform.learn(&data).unwrap_or_default();
-        let (verdicts, groups) = self.judge_samples(&data, transform);
+        let transform = self.transform.learn(data).unwrap_or_default();
+        let (verdicts, groups) = self.judge_samples(data, transform);
         announce(&verdicts, data.design(), run);
         let table = tabulate(&verdicts, data.design(), transform);
-        if verdicts.iter().all(|&verdict| verdict == Verdict::Kept) {
-            return (data, table);
-        }
-        let is_left_out = |sample: usize| matches!(verdicts[sample], Verdict::LeftOut(_));
-        (data.merged(&groups, is_left_out, matches!(transform, Transformed::Counts { .. })), table)
+        SampleChecks { table, verdicts, groups, are_counts: matches!(transform, Transformed::Counts { .. }) }
     }
 
     /// The verdict on each sample, and the units that remain, each with its copies.

@@ -6,6 +6,8 @@ use crate::prepare::{PrepareConfig, Transform, Transformed};
 use crate::{Design, Intervention, Measurements, Profiles, Run, Table};
 
 const GENES: usize = 60;
+/// Of a gene in a sample.
+type Value<'a> = &'a dyn Fn(usize, usize) -> f64;
 
 /// Genes x samples, with mean 0 and variance 1.
 fn noise(samples: usize, seed: u64) -> Profiles {
@@ -20,7 +22,9 @@ fn values(samples: usize, value: impl Fn(usize, usize) -> f64) -> Profiles {
 }
 
 fn check(values: Profiles, design: Design) -> (Measurements, Table) {
-    PrepareConfig::default().check_samples(Measurements::new(values, design).unwrap(), &Run::new(1))
+    let data = Measurements::new(values, design).unwrap();
+    let checks = PrepareConfig::default().check_samples(&data, &Run::new(1));
+    (checks.apply(data), checks.table)
 }
 
 fn rows_with(action: &str, table: &Table) -> Vec<usize> {
@@ -71,7 +75,7 @@ fn honest_data_are_left_alone() {
     let (own, shared, programmes, activities) = (noise(40, 1), noise(40, 2), noise(4, 3), noise(40, 4));
     let of_programmes =
         |gene: usize, at: usize| (0..4).map(|one| programmes.row(gene)[one] * activities.row(one)[at]).sum::<f64>();
-    let cases: [(&str, &dyn Fn(usize, usize) -> f64); 5] = [
+    let cases: [(&str, Value); 5] = [
         ("close biological replicates", &|gene, at| {
             of_programmes(gene, at / 2) + shared.row(gene)[at / 2] + 0.2 * of_programmes(gene, 20 + at % 20)
         }),
@@ -99,8 +103,8 @@ fn what_the_experimenter_set_apart_stays() {
     assert_eq!(rows_with("kept", &knocked_out).len(), 30);
 
     let off = PrepareConfig { merge_duplicates: false, drop_wild_samples: false, ..PrepareConfig::default() };
-    let (_, table) =
-        off.check_samples(Measurements::new(values(30, value), Design::numbered(30)).unwrap(), &Run::new(1));
+    let table =
+        off.check_samples(&Measurements::new(values(30, value), Design::numbered(30)).unwrap(), &Run::new(1)).table;
     assert_eq!(rows_with("kept", &table).len(), 30);
 }
 
