@@ -7,7 +7,7 @@ use crate::read::text::Rows;
 
 /// Reads any table of grn's but the edges. Columns of names stay text, whatever they look like.
 pub fn read_table(path: &Path) -> Result<Table> {
-    const NAMES: [&str; 18] = [
+    const NAMES: [&str; 20] = [
         "gene",
         "regulator",
         "target",
@@ -26,6 +26,8 @@ pub fn read_table(path: &Path) -> Result<Table> {
         "minus",
         "note",
         "op",
+        "used_as",
+        "reason",
     ];
     let mut rows = Rows::open(path)?;
     let headers = rows.require("its header")?.texts(path)?;
