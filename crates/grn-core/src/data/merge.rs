@@ -27,9 +27,22 @@ impl Measurements {
     }
 }
 
-/// Missing only where every member is. A sum stays a whole number, and makes up for members that are missing.
+/// Missing only where every member is. A sum makes up for missing members by a whole number, so that counts stay counts.
 fn combined(row: &[f64], members: &[usize], are_counts: bool) -> f64 {
     let present = || members.iter().map(|&sample| row[sample]).filter(|value| !value.is_nan());
-    let mean = present().sum::<f64>() / present().count() as f64;
-    if are_counts { (mean * members.len() as f64).round() } else { mean }
+    let (sum, count) = (present().sum::<f64>(), present().count());
+    let mean = sum / count as f64;
+    if are_counts { sum + (mean * (members.len() - count) as f64).round() } else { mean }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::combined;
+
+    #[test]
+    fn fractional_counts_are_not_rounded() {
+        let row = [0.25, 1.5, f64::NAN, 3.0, 4.0];
+        assert_eq!([&[0][..], &[0, 1], &[2, 3, 4]].map(|members| combined(&row, members, true)), [0.25, 1.75, 11.0]);
+        assert!(combined(&row, &[2], true).is_nan() && combined(&row, &[], true).is_nan());
+    }
 }
