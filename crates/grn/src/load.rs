@@ -88,9 +88,10 @@ impl Engine {
         }
         let (loaded, checksums) = rayon::join(|| read(entry, given, purpose), || checksums(entry));
         let (Loaded { mut data, files, mut notices }, checksums) = (loaded?, checksums?);
-        let mut sample_checks = None;
-        let mut read = data.describe();
-        if !matches!(purpose, Purpose::Predicting(_)) {
+        let (read, sample_checks);
+        if matches!(purpose, Purpose::Predicting(_)) {
+            (read, sample_checks) = (data.describe(), None);
+        } else {
             let recorder = Recorder::silent();
             let run = Run::observed(seed, recorder.clone());
             data = entry.prepare.narrow(data, &run);
