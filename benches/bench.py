@@ -59,6 +59,15 @@ def fit(kind: str, genes: int) -> Job:
     return words, lambda: grn.fit(data, kind, regulators=regulators)
 
 
+def with_priors(kind: str, genes: int) -> Job:
+    data, gold = f"{simulated('hill', genes)}/expression.tsv", f"hill{genes}/gold.tsv"
+    if kind == "activity":
+        words = ["activity", data, f"--network={gold}", "--min-targets=2", "--out=activity"]
+        return words, lambda: grn.activity(data, gold, min_targets=2)
+    words = ["fit", data, f"--priors={gold}", f"--learner={kind}", "--out=priors"]
+    return words, lambda: grn.fit(data, kind, priors=gold)
+
+
 @cache
 def fitted(genes: int) -> grn.Result:
     command(fit("sparse", genes)[0])
@@ -103,6 +112,7 @@ def read(name: str, genes: int) -> Job:
 LEARNERS = ["sparse", "beal", "ebdbn", "module-network", "correlation", "ridge", "forest", "consensus"]
 ROWS: dict[str, Callable[[int], Job]] = {
     **{kind: partial(fit, kind) for kind in LEARNERS},
+    **{kind: partial(with_priors, kind) for kind in ["regulon", "activity"]},
     "predict": predict,
     "score": score,
     "report": partial(redo, ["report"]),

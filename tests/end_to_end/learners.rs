@@ -113,11 +113,15 @@ fn sparse_is_the_default_and_takes_knockouts_and_priors() {
     let (alone, together) = (precision("series.tsv"), precision("sim/expression.tsv"));
     assert_eq!(scratch.json("fit/run.json")["kind"], "sparse");
     assert_eq!(precision("series.tsv --knockouts screen.tsv"), together);
-    assert!(together > alone + 0.1 && precision("series.tsv --priors sim/gold.tsv") > alone + 0.1);
-    scratch.write("odds.tsv", "G1\tG2\t3\n").fails(
+    assert!(together > alone + 0.1);
+    scratch.ok("fit series.tsv --priors sim/gold.tsv --out fit");
+    assert!(
+        scratch.ok_json("score fit --gold sim/gold.tsv --json")["average_precision"].as_f64().unwrap() > alone + 0.1
+    );
+    scratch.write("odds.tsv", "regulator\ttarget\tprobability\nG1\tG2\t3\n").fails(
         "fit series.tsv --priors odds.tsv --out fit",
         1,
-        &["odds.tsv, line 1", "not a probability"],
+        &["odds.tsv, line 2", "not a probability"],
     );
 }
 

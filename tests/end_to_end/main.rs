@@ -1,5 +1,6 @@
 //! Tests of the `grn` binary, as users run it. Those that need real data are ignored by default.
 
+mod activities;
 mod beal;
 mod compare;
 mod config;
@@ -12,6 +13,7 @@ mod learners;
 mod library;
 mod module_network;
 mod output;
+mod priors;
 mod reading;
 mod real_data;
 mod released;

@@ -105,7 +105,10 @@ pub struct Tsv {
 
 impl Tsv {
     pub fn read(path: &Path) -> Self {
-        let text = fs::read_to_string(path).unwrap_or_else(|cause| panic!("{}: {cause}", path.display()));
+        Self::parse(&fs::read_to_string(path).unwrap_or_else(|cause| panic!("{}: {cause}", path.display())))
+    }
+
+    pub fn parse(text: &str) -> Self {
         let mut rows = text.lines().map(|line| line.split('\t').map(String::from).collect());
         Self { header: rows.next().unwrap(), rows: rows.collect() }
     }
@@ -130,4 +133,32 @@ impl Tsv {
         let hits = self.rows.iter().zip(1..).filter(|(row, _)| truth.contains(&row[..2]));
         hits.zip(1..).map(|((_, rank), found)| f64::from(found) / f64::from(rank)).sum::<f64>() / truth.len() as f64
     }
+}
+
+/// Writes `data.tsv`, in which the unmeasured regulators R0 to R9 each have 30 of 400 genes, and every fifth target is
+/// repressed; `gold.tsv` with those edges; `half.tsv` with every other one; and `sheet.tsv`, where `group` follows R0.
+pub fn planted_regulons(scratch: &Scratch) {
+    const SAMPLES: usize = 40;
+    let mut stream = grn_core::Run::new(1).stream("regulons", 0);
+    let mut draw = || (0..SAMPLES).map(|_| rand::RngExt::random_range(&mut stream, -1.0..1.0)).collect::<Vec<f64>>();
+    let activities: Vec<Vec<f64>> = (0..10).map(|_| draw()).collect();
+    let mut data = format!("gene{}\n", (0..SAMPLES).map(|sample| format!("\ts{sample}")).collect::<String>());
+    let mut edges = Vec::new();
+    for gene in 0..400 {
+        let (regulator, sign) = (gene / 30, if gene % 5 == 0 { -1.0 } else { 1.0 });
+        let drive = |sample: usize| activities.get(regulator).map_or(0.0, |own| sign * own[sample]);
+        let cells: String =
+            draw().iter().enumerate().map(|(sample, noise)| format!("\t{:.3}", drive(sample) + noise)).collect();
+        data += &format!("g{gene}{cells}\n");
+        edges.extend((regulator < 10).then(|| format!("R{regulator}\tg{gene}\t{sign}\n")));
+    }
+    let row = |(sample, activity): (usize, &f64)| {
+        format!("s{sample}\t{}\tone\t{sample}\t{}\n", ["low", "high"][usize::from(*activity > 0.0)], sample % 3)
+    };
+    let rows: String = activities[0].iter().enumerate().map(row).collect();
+    scratch
+        .write("data.tsv", data)
+        .write("gold.tsv", edges.concat())
+        .write("sheet.tsv", format!("sample\tgroup\tsame\ttime_left\tthree\n{rows}"));
+    scratch.write("half.tsv", edges.into_iter().step_by(2).collect::<String>());
 }

@@ -4,7 +4,8 @@ use clap::{Args, CommandFactory, Parser, Subcommand};
 use grn::{Engine, Result};
 
 use crate::commands::{
-    completions, download, export, fit, hankel, init, inspect, learners, predict, report, run, score, simulate,
+    activity, completions, download, export, fit, hankel, init, inspect, learners, predict, report, run, score,
+    simulate,
 };
 
 /// Infer gene regulatory networks from expression data.
@@ -39,6 +40,7 @@ pub enum Commands {
     Run(run::Args),
     Fit(fit::Args),
     Predict(predict::Args),
+    Activity(activity::Args),
     Score(score::Args),
     Report(report::Args),
     Export(export::Args),
@@ -57,6 +59,7 @@ impl Commands {
             Self::Run(args) => args.run(engine),
             Self::Fit(args) => args.run(engine),
             Self::Predict(args) => args.run(engine),
+            Self::Activity(args) => args.run(engine),
             Self::Score(args) => args.run(engine),
             Self::Report(args) => args.run(engine),
             Self::Export(args) => args.run(engine),

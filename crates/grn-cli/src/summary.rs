@@ -16,21 +16,20 @@ pub fn job(result: &FitResult, folder: &Path) -> String {
         let _ = writeln!(text, "  {}; {}", file.format, file.orientation);
     }
     text += &findings(&record.kind, record);
-    if let Some(scores) = &record.scores {
-        let _ = writeln!(
-            text,
-            "  AUPR {:.3} (random {:.3}) and AUROC {:.3}, over {}.",
-            scores.aupr, scores.random, scores.auroc, scores.universe
-        );
-    }
+    text += &indented(&record.about().describe_scores());
     let _ = writeln!(text, "Top edges ({} of {} selected)", thousands(record.selected), thousands(record.edges));
     format!("{text}{}Files are in {}; start with report.html.", top_edges(result), folder.display())
 }
 
 /// How a fit ended, and what it found.
 pub fn findings(name: &str, record: &JobRecord) -> String {
-    let lines: String = record.findings.iter().map(|finding| format!("  {finding}\n")).collect();
+    let lines = indented(&record.findings);
     format!("Fitted {name} to {}: {}\n{lines}", count(record.genes, "gene"), record.stop)
+}
+
+/// Each sentence on a line of its own.
+pub fn indented(sentences: &[String]) -> String {
+    sentences.iter().map(|sentence| format!("  {sentence}\n")).collect()
 }
 
 /// The names of inputs, in a row.

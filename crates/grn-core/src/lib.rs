@@ -6,13 +6,14 @@
 //! Measurements -> prepare -> Dataset -> Learner::fit -> Fit -> evaluate
 //! ```
 
-// Each folder builds on those before it: math, data, learn, prepare, evaluate.
+// Each folder builds on those before it: math, data, learn, prepare, activity, evaluate.
 mod data;
 mod error;
 mod evaluate;
 mod learn;
 mod math;
 
+pub mod activity;
 pub mod prepare;
 pub mod settings;
 pub mod text;
@@ -21,6 +22,7 @@ pub use data::cohort::Cohort;
 pub use data::context::{Context, Pathway};
 pub use data::dataset::Dataset;
 pub use data::design::{Annotation, Design, Intervention, Series};
+pub use data::entries::Entries;
 pub use data::expression::Expression;
 pub use data::measurements::Measurements;
 pub use data::names;
@@ -45,5 +47,6 @@ pub use learn::pathway_use::{Controls, PathwayClass, PathwayUse};
 pub use learn::predictor::{Prediction, Predictor, Save, Task, load_predictor};
 pub use learn::registry::{Configured, Entry, Registry};
 pub use learn::run::{Observer, Run, Silent, Steps, Stream};
-pub use math::{kalman, linalg, simd, spectrum, stats};
+pub use learn::signatures::{FEWEST_TARGETS, Signature, Signatures, Statistic};
+pub use math::{kalman, linalg, significance, simd, spectrum, stats};
 pub use settings::SettingError;

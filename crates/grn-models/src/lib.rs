@@ -6,6 +6,7 @@ pub mod beal;
 pub mod correlation;
 pub mod forest;
 pub mod module_network;
+pub mod regulon;
 pub mod ridge;
 pub mod simulate;
 pub mod sparse;
@@ -19,6 +20,7 @@ pub use shared::timing::Timing;
 pub fn builtin() -> Registry {
     Registry::default()
         .with::<sparse::Config>()
+        .with::<regulon::Config>()
         .with::<beal::Config>()
         .with::<beal::EbdbnConfig>()
         .with::<module_network::Config>()

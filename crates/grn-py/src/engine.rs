@@ -2,19 +2,20 @@
 
 use std::path::PathBuf;
 
-use grn::{Method, Override, Predicted, Study, Universe, scores_as_json};
+use grn::{Method, Network, Override, Study, Universe, scores_as_json};
 use grn_core::hankel::Hankel;
 use grn_core::settings::parse;
-use numpy::{PyArray1, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
 
 use crate::error::raise;
 use crate::inputs::{Data, Source, parse_settings};
 use crate::listener::listen;
-use crate::outputs::Fit;
+use crate::outputs::{Columns, Fit, Labelled, activities, columns, labelled};
 
-/// Genes, samples, and the predicted values.
-type Prediction<'py> = (Vec<String>, Vec<String>, Bound<'py, PyArray2<f64>>);
+/// The predicted genes and the activities.
+type Prediction<'py> = (Option<Labelled<'py>>, Option<Labelled<'py>>);
+/// The content of `activity.json`, the activities, and the other tables.
+type Measured<'py> = (String, Labelled<'py>, Vec<(String, Columns<'py>)>);
 
 #[derive(FromPyObject)]
 enum Model<'py> {
@@ -23,7 +24,7 @@ enum Model<'py> {
 }
 
 #[derive(FromPyObject)]
-enum Ranking<'py> {
+enum Edges<'py> {
     InMemory(Bound<'py, Fit>),
     Other(Bound<'py, Source>),
 }
@@ -57,29 +58,49 @@ impl Engine {
 
     fn predict<'py>(&self, py: Python<'py>, model: Model<'py>, data: &mut Data) -> PyResult<Prediction<'py>> {
         let data = data.take();
-        let predicted: Predicted = match model {
+        let predicted = match model {
             Model::Saved(path) => self.call(py, move |engine| engine.predict(&path, data, None))?,
             Model::InMemory(fit) => {
                 let result = fit.get().0.clone();
                 self.call(py, move |engine| engine.predict_with(&result, data))?
             }
         };
-        let mean = &predicted.prediction.mean;
-        let values = PyArray1::from_slice(py, mean.values()).reshape([mean.len(), mean.samples()])?;
-        Ok((mean.names().to_vec(), predicted.samples().cloned().collect(), values))
+        let expression = predicted.expression.as_ref().map(|own| labelled(py, &own.prediction.mean, own.samples()));
+        let activities = predicted.activities.as_ref().map(|tested| activities(py, tested));
+        Ok((expression.transpose()?, activities.transpose()?))
+    }
+
+    fn activity<'py>(
+        &self,
+        py: Python<'py>,
+        data: &mut Data,
+        network: Edges<'py>,
+        min_targets: usize,
+        out: Option<PathBuf>,
+    ) -> PyResult<Measured<'py>> {
+        let mut network: Network = match network {
+            Edges::InMemory(fit) => fit.get().0.as_network(),
+            Edges::Other(source) => source.get().0.clone().into(),
+        };
+        network.min_targets = min_targets;
+        let data = data.take();
+        let result = self.call(py, move |engine| engine.activity(data, network, out.as_deref()))?;
+        let tables = result.tested.table().into_iter().chain(result.sample_checks);
+        let tables = tables.map(|table| (table.name.clone(), columns(py, table))).collect();
+        Ok((serde_json::to_string(&result.record).map_err(raise)?, activities(py, &result.tested)?, tables))
     }
 
     /// The scores as JSON.
-    fn score(&self, py: Python<'_>, edges: Ranking<'_>, gold: &Source, universe: &str) -> PyResult<String> {
+    fn score(&self, py: Python<'_>, edges: Edges<'_>, gold: &Source, universe: &str) -> PyResult<String> {
         let universe: Universe =
             serde_json::from_value(universe.into()).map_err(|cause| raise(format!("`universe`: {cause}")))?;
         let gold = gold.0.clone();
         let scores = match edges {
-            Ranking::InMemory(fit) => {
+            Edges::InMemory(fit) => {
                 let result = fit.get().0.clone();
                 self.call(py, move |engine| engine.score_result(&result, gold, universe))?
             }
-            Ranking::Other(source) => {
+            Edges::Other(source) => {
                 let source = source.get().0.clone();
                 self.call(py, move |engine| engine.score(source, gold, universe))?
             }

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use grn::{FitResult, Sign};
-use grn_core::{Column, Edge, Edges, Table};
+use grn::{FitResult, Sign, TestedActivities};
+use grn_core::{Column, Edge, EdgeColumn, Edges, Profiles, Table};
 use grn_io::saved;
 use grn_io::write::as_written;
-use numpy::{IntoPyArray, PyArray1};
+use numpy::{IntoPyArray, PyArray1, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
 
 use crate::error::raise;
@@ -22,7 +22,9 @@ pub enum Cells<'py> {
     Flags(Bound<'py, PyArray1<bool>>),
 }
 
-type Columns<'py> = Vec<(String, Cells<'py>)>;
+pub type Columns<'py> = Vec<(String, Cells<'py>)>;
+/// The names of the rows and of the columns, and the values.
+pub type Labelled<'py> = (Vec<String>, Vec<String>, Bound<'py, PyArray2<f64>>);
 
 /// A result in memory.
 #[pyclass(frozen)]
@@ -45,6 +47,10 @@ impl Fit {
         tables.into_iter().map(|table| (table.name.clone(), columns(py, table.into_owned()))).collect()
     }
 
+    fn activities<'py>(&self, py: Python<'py>) -> PyResult<Option<Labelled<'py>>> {
+        self.0.fitted.activities.as_ref().map(|tested| activities(py, tested)).transpose()
+    }
+
     fn save(&self, py: Python<'_>, folder: PathBuf) -> PyResult<()> {
         py.detach(|| self.0.save(folder)).map_err(raise)
     }
@@ -64,7 +70,20 @@ pub fn read_edges(py: Python<'_>, path: PathBuf) -> PyResult<Columns<'_>> {
     Ok(edge_columns(py, names, &edges, std::convert::identity))
 }
 
-fn columns(py: Python<'_>, table: Table) -> Columns<'_> {
+pub fn labelled<'py, 'a>(
+    py: Python<'py>,
+    rows: &Profiles,
+    samples: impl Iterator<Item = &'a String>,
+) -> PyResult<Labelled<'py>> {
+    let values = PyArray1::from_slice(py, rows.values()).reshape([rows.len(), rows.samples()])?;
+    Ok((rows.names().to_vec(), samples.cloned().collect(), values))
+}
+
+pub fn activities<'py>(py: Python<'py>, tested: &TestedActivities) -> PyResult<Labelled<'py>> {
+    labelled(py, &tested.activities.values, tested.activities.samples.iter())
+}
+
+pub fn columns(py: Python<'_>, table: Table) -> Columns<'_> {
     let cells = |column: Column| match column {
         Column::Text(cells) => Cells::Text(cells),
         Column::Numbers(cells) => {
@@ -89,6 +108,10 @@ fn edge_columns<'py>(py: Python<'py>, names: Vec<String>, edges: &Edges, round: 
         ("sign", coded(SIGNS.map(|sign| sign.symbol().into()).into(), sign)),
         ("selected", Cells::Flags(PyArray1::from_iter(py, edges.ranked.iter().map(|edge| edge.selected)))),
     ];
-    let own = edges.columns.iter().map(|column| (column.name.as_str(), numbers(&column.values)));
+    let cells = |column: &EdgeColumn| match column.is_flag() {
+        true => Cells::Flags(PyArray1::from_iter(py, column.values.iter().map(|&value| value > 0.0))),
+        false => numbers(&column.values),
+    };
+    let own = edges.columns.iter().map(|column| (column.name.as_str(), cells(column)));
     common.into_iter().chain(own).map(|(header, cells)| (header.into(), cells)).collect()
 }

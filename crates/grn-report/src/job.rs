@@ -43,7 +43,7 @@ impl Report<'_> {
                     } }
                     @for finding in &fit.findings { li { (finding) } }
                     @if !hubs.is_empty() { li { "The regulators with most targets among the top edges: " (examples(hubs.iter().take(5).map(|hub| data.regulator_name(hub.0)))) "." } }
-                    @if let Some(scores) = &about.scores { li { (format!("Against the gold standard, AUPR is {:.3} (random: {:.3}) and AUROC is {:.3}.", scores.aupr, scores.random, scores.auroc)) } }
+                    @for sentence in about.describe_scores() { li { "Against the gold standard: " (sentence) } }
                 } }
                 @if !about.notices.is_empty() { dt { "Notices" } dd { ul { @for notice in &about.notices { li { (notice) } } } } }
             }

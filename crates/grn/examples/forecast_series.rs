@@ -12,7 +12,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let engine = Engine { seed: Some(7), threads: 2, ..Engine::default() };
     for learner in ["beal", "ridge"] {
         let result = engine.fit(all.with_units(training), learner)?;
-        let forecast = result.predict(all.with_units(new))?;
+        let forecast = result.predict(all.with_units(new))?.expression.ok_or("this learner predicts no genes")?;
         println!("{learner} forecasts new series with R^2 {:.3}", forecast.accuracy.r_squared());
     }
     Ok(())

@@ -50,6 +50,10 @@ impl Data {
         self
     }
 
+    pub(crate) fn has(&self, key: &str) -> bool {
+        self.settings.contains_key(key) || self.sources.iter().any(|(other, _)| other == key)
+    }
+
     /// Checks the keys. Measurements that need no reading come back beside them.
     pub(crate) fn into_entry(self) -> Result<(DatasetEntry, Option<Measurements>), SettingError> {
         let Self { mut settings, sources, measurements } = self;
@@ -62,7 +66,7 @@ impl Data {
             }
         }
         if measurements.is_some() {
-            let stranger = sources.iter().skip(1).find(|(key, _)| key != "gold");
+            let stranger = sources.iter().skip(1).find(|(key, _)| key != "gold" && key != "priors");
             if let Some((key, _)) = stranger {
                 return Err(SettingError::new(key, "cannot be added to measurements. Put it in their context"));
             }

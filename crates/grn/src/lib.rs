@@ -23,7 +23,7 @@
 //!   are read by the same rules.
 //! - [`Method`] is a learner with its settings.
 //! - An [`Engine`] sets the seed, the threads, further learners, and who hears of progress. It also predicts with saved
-//!   models, scores files, and draws reports.
+//!   models, measures activities, scores files, and draws reports.
 //! - A [`Study`] runs a whole config.
 //!
 //! This crate never prints, exits or installs an allocator.
@@ -39,6 +39,7 @@ mod method;
 mod recorder;
 mod study;
 mod tools;
+mod truth;
 
 pub use cost::meter::{Cost, CountingAllocator};
 pub use data::Data;
@@ -48,6 +49,7 @@ pub use grn_core::score::{Scores, Universe};
 pub use grn_core::{Input, Measurements, Observer, Registry, Sign, Table};
 pub use grn_io::config::Override;
 pub use grn_io::memory::{Array, Frame, Numbers, Order, Source};
+pub use job::activities::TestedActivities;
 pub use job::fitted::Fitted;
 pub use job::predict::Predicted;
 pub use job::record::{HeldOut, JobRecord, RECORD};
@@ -59,8 +61,10 @@ pub use study::download::Downloaded;
 pub use study::outcome::Outcome;
 pub use study::plan::{Plan, PlannedJob, PlannedLearner};
 pub use study::run::{Results, Study};
+pub use tools::activity::{ActivityRecord, ActivityResult, Network};
 pub use tools::hankel::Dimension;
 pub use tools::inspect::{Inspection, Suitability};
+pub use tools::predict::Predictions;
 pub use tools::score::scores_as_json;
 pub use tools::simulate::Simulated;
 // The crates below this one, for the types that it does not repeat.

@@ -1,17 +1,19 @@
 //! Reads or simulates a data set.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
+use grn_core::activity::Trait;
 use grn_core::prepare::PrepareConfig;
-use grn_core::score::{Gold, Scores, Universe};
+use grn_core::score::Gold;
 use grn_core::settings::{Settings, take_text};
-use grn_core::{Dataset, Edges, Measurements, Run, SettingError, Table};
+use grn_core::{Measurements, Run, SettingError, Table};
 use grn_io::config::DatasetEntry;
 use grn_io::read::{self, FileFacts, Loaded, Pairs, limits};
 use grn_models::simulate::{Model, Simulation};
 use serde_json::{Value, json};
 
 use crate::recorder::Recorder;
+use crate::truth::Truth;
 use crate::{Data, Engine, Result};
 
 /// A data set that is ready to be prepared.
@@ -20,7 +22,7 @@ pub(crate) struct LoadedData {
     /// Their size and design before the checks of samples, in words.
     pub read: String,
     pub prepare: PrepareConfig,
-    /// What became of each sample, if the data are for fitting.
+    /// What became of each sample, if they were checked.
     pub sample_checks: Option<Table>,
     /// Its files or its simulator, for messages.
     pub origin: String,
@@ -32,8 +34,9 @@ pub(crate) struct LoadedData {
     pub checksums: BTreeMap<String, String>,
     /// Its settings, with checksums in place of paths.
     pub identity: Value,
-    /// Kept apart from the data, so that no learner sees it.
-    gold: Option<(Gold, Universe)>,
+    pub gold: Option<Truth>,
+    /// What activities are tested against.
+    pub traits: Vec<Trait>,
 }
 
 /// What data are read for.
@@ -43,19 +46,10 @@ pub(crate) enum Purpose<'a> {
     Fitting,
     /// The same, but the samples stay as they were read.
     Inspecting,
+    /// The samples are checked, and no gene is cut.
+    Measuring,
     /// The model's genes help to tell which way round a table is, and none is cut.
     Predicting(&'a [String]),
-}
-
-impl LoadedData {
-    /// Scores the edges of `prepared` data against the gold standard, if there is one.
-    pub fn score(&self, edges: &Edges, prepared: &Dataset) -> Option<Scores> {
-        let (gold, universe) = self.gold.as_ref()?;
-        let index: HashMap<&String, usize> = gold.genes.iter().zip(0..).collect();
-        let numbers: Vec<usize> = prepared.names().iter().map(|name| index[name]).collect();
-        let ranking = edges.ranked.iter().map(|edge| ((numbers[edge.regulator], numbers[edge.target]), edge.score));
-        gold.score(ranking, gold.genes.len(), *universe)
-    }
 }
 
 impl Engine {
@@ -88,48 +82,55 @@ impl Engine {
         }
         let (loaded, checksums) = rayon::join(|| read(entry, given, purpose), || checksums(entry));
         let (Loaded { mut data, files, mut notices }, checksums) = (loaded?, checksums?);
-        let (read, sample_checks);
-        if matches!(purpose, Purpose::Predicting(_)) {
-            (read, sample_checks) = (data.describe(), None);
-        } else {
-            let recorder = Recorder::silent();
-            let run = Run::observed(seed, recorder.clone());
+        let recorder = Recorder::silent();
+        let run = Run::observed(seed, recorder.clone());
+        if matches!(purpose, Purpose::Fitting | Purpose::Inspecting) {
             data = entry.prepare.narrow(data, &run);
             let refuse = |problem| grn_io::Error::new(origin.as_ref(), problem);
             limits::check_dense(data.genes().len(), data.expression().samples()).map_err(refuse)?;
-            read = data.describe();
-            let checks = entry.prepare.check_samples(&data, &run);
-            if matches!(purpose, Purpose::Fitting) {
-                data = checks.apply(data);
-            }
-            sample_checks = Some(checks.table);
-            notices.extend(recorder.notices());
+        } else {
+            data = data.compacted();
+        }
+        let read = data.describe();
+        // Every new sample is predicted, unless copies of it would count as evidence about a trait.
+        let has_traits = !source.traits.is_empty() || !source.survival.is_empty();
+        let is_checked = has_traits || !matches!(purpose, Purpose::Predicting(_));
+        let checks = is_checked.then(|| entry.prepare.check_samples(&data, &run));
+        if let Some(checks) = checks.as_ref().filter(|_| !matches!(purpose, Purpose::Inspecting)) {
+            data = checks.apply(data);
         }
         if let Some(file) = &source.gold {
             gold = Some(Pairs::read(file)?.gold(&data.names(), &mut notices)?);
         }
+        let mut gold = gold.map(|gold| Truth::new(gold, source.universe, &data));
+        if let Some((gold, share)) = gold.as_mut().zip(entry.prior_share) {
+            data = gold.share_with(data, share, &run)?;
+        }
+        notices.extend(recorder.notices());
+        let traits = read::traits(data.design(), source, &mut notices)?;
         tracing::debug!("read {origin}: {read}");
         notices.iter().for_each(|notice| self.observer.notice(notice.clone()));
         Ok(LoadedData {
             data,
             read,
             prepare: entry.prepare.clone(),
-            sample_checks,
+            sample_checks: checks.map(|checks| checks.table),
             origin,
             files,
             notices,
             settings: serde_json::to_value(entry).unwrap_or_default(),
             identity: identity(entry, &checksums, seed),
             checksums,
-            gold: gold.map(|gold| (gold, source.universe)),
+            gold,
+            traits,
         })
     }
 }
 
 fn read(entry: &DatasetEntry, given: Option<Measurements>, purpose: Purpose) -> grn_io::Result<Loaded> {
     match (given, purpose) {
-        (Some(data), _) => Ok(Loaded { data, files: Vec::new(), notices: Vec::new() }),
-        (None, Purpose::Fitting | Purpose::Inspecting) => read::dataset(entry, None),
+        (Some(data), _) => read::with_priors(data, &entry.source),
+        (None, Purpose::Fitting | Purpose::Inspecting | Purpose::Measuring) => read::dataset(entry, None),
         (None, Purpose::Predicting(genes)) => read::dataset(entry, Some(genes)),
     }
 }
@@ -145,7 +146,8 @@ fn identity(entry: &DatasetEntry, checksums: &BTreeMap<String, String>, seed: u6
             *file = sum.into();
         }
     }
-    json!([by_content, entry.prepare, entry.source.simulate.as_ref().map(|_| seed)])
+    let is_drawn = entry.source.simulate.is_some() || entry.prior_share.is_some();
+    json!([by_content, entry.prepare, entry.prior_share, is_drawn.then_some(seed)])
 }
 
 fn simulate(mut settings: Settings, seed: u64) -> std::result::Result<Simulation, SettingError> {

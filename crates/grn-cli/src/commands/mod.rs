@@ -1,5 +1,6 @@
 //! One module for each command: its arguments, and what it prints.
 
+pub mod activity;
 pub mod completions;
 pub mod download;
 pub mod export;

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use grn::{Engine, Result, scores_as_json};
+use grn::{Engine, Result, Scores, scores_as_json};
 use grn_core::text::{count, thousands};
 
 use crate::console::print;
@@ -30,24 +30,26 @@ impl Args {
         if self.json {
             return print(scores_as_json(&scores));
         }
-        let rows = [
-            ("aupr", scores.aupr, "by the DREAM4 rule"),
-            ("aupr_dream5", scores.aupr_dream5, "by the DREAM5 rule"),
-            ("average_precision", scores.average_precision, "as in scikit-learn"),
-            ("auroc", scores.auroc, ""),
-            ("early_precision", scores.early_precision, "among as many top edges as there are true ones"),
-            ("random", scores.random, "the precision of a random ranking"),
-        ];
-        print(format!(
-            "Universe: {}; {}, of which {} are true and {} are ranked\n{}",
-            scores.universe,
-            count(scores.pairs, "pair"),
-            thousands(scores.positives),
-            thousands(scores.ranked),
-            summary::aligned(
-                rows.map(|(name, value, rule)| vec![name.into(), format!("{value:.4}"), rule.into()]).into()
-            )
-            .trim_end()
-        ))
+        let all = scores.outside_priors.as_deref().into_iter().chain([&scores]);
+        print(all.map(describe).collect::<String>().trim_end())
     }
+}
+
+fn describe(scores: &Scores) -> String {
+    let rows = [
+        ("aupr", scores.aupr, "by the DREAM4 rule"),
+        ("aupr_dream5", scores.aupr_dream5, "by the DREAM5 rule"),
+        ("average_precision", scores.average_precision, "as in scikit-learn"),
+        ("auroc", scores.auroc, ""),
+        ("early_precision", scores.early_precision, "among as many top edges as there are true ones"),
+        ("random", scores.random, "the precision of a random ranking"),
+    ];
+    format!(
+        "Universe: {}; {}, of which {} are true and {} are ranked\n{}",
+        scores.universe,
+        count(scores.pairs, "pair"),
+        thousands(scores.positives),
+        thousands(scores.ranked),
+        summary::aligned(rows.map(|(name, value, rule)| vec![name.into(), format!("{value:.4}"), rule.into()]).into())
+    )
 }

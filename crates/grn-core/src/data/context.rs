@@ -36,9 +36,9 @@ impl From<Design> for Context {
 }
 
 impl Context {
-    /// `genes`, then the labels of the extra regulators: the name behind each number that an edge can have.
+    /// `genes`, the extra regulators and the unmeasured ones: the name behind each number that an edge can have.
     pub fn names(&self, genes: &[String]) -> Vec<String> {
-        [genes, self.regulators.extra().names()].concat()
+        [genes, self.regulators.extra().names(), self.priors.unmeasured()].concat()
     }
 
     /// Checks that every part fits a matrix of this size.
@@ -57,7 +57,11 @@ impl Context {
             beyond("the regulator list"),
         )?;
         ensure(self.design.interventions().iter().all(|hit| hit.gene < genes), beyond("a knockout"))?;
-        ensure(self.priors.iter().all(|prior| prior.regulator < rows && prior.target < genes), beyond("a prior edge"))?;
+        let named = rows + self.priors.unmeasured().len();
+        ensure(
+            self.priors.iter().all(|prior| prior.regulator < named && prior.target < genes),
+            beyond("a prior edge"),
+        )?;
         for Pathway { members, .. } in &self.pathways {
             ensure(members.iter().all(|&member| member < rows), beyond("a pathway"))?;
             ensure(members.is_sorted_by(|a, b| a < b), || {
@@ -67,15 +71,15 @@ impl Context {
         Ok(())
     }
 
-    /// The context of the selected genes and samples.
-    pub(super) fn select(&self, selection: &Selection) -> Self {
+    /// The context of a selection among these `genes`, and among the samples.
+    pub(super) fn select(&self, genes: &[String], selection: &Selection) -> Self {
         let listed = self.regulators.listed().map(|listed| selection.renumber(listed));
         let renumbered =
             |pathway: &Pathway| Pathway { members: selection.renumber(&pathway.members), ..pathway.clone() };
         Self {
             design: self.design.select(selection),
             regulators: self.regulators.select(listed, &selection.extra, &selection.samples),
-            priors: self.priors.renumbered(&selection.numbers),
+            priors: self.priors.renumbered(&selection.numbers, &self.names(genes)),
             pathways: self.pathways.iter().map(renumbered).collect(),
         }
     }
@@ -89,7 +93,7 @@ mod tests {
     #[test]
     fn a_part_that_does_not_fit_the_values_is_refused() {
         let plain = || Context::from(Design::numbered(3));
-        let prior = Prior { regulator: 0, target: 2, probability: 0.5, sign: Sign::Plus };
+        let prior = Prior { sign: Sign::Plus, ..Prior::listed(0, 2) };
         let pathway =
             |members: &[usize]| vec![Pathway { name: "P".into(), description: String::new(), members: members.into() }];
         let cases = [

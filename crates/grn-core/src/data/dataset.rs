@@ -110,24 +110,33 @@ impl Dataset {
         self.expression.len() + self.extra_regulators().len()
     }
 
-    /// The genes, then the extra regulators.
+    /// The genes, the extra regulators, and the regulators of the priors that were not measured.
     pub fn names(&self) -> Vec<String> {
         self.context.names(self.genes())
     }
 
-    /// The name of a gene or an extra regulator.
+    /// One of [`names`](Self::names).
     pub fn regulator_name(&self, regulator: usize) -> &str {
-        self.extra_row(regulator).map_or_else(|| &self.genes()[regulator], |row| &self.extra_regulators().names()[row])
+        match (self.extra_row(regulator), regulator.checked_sub(self.rows())) {
+            (_, Some(place)) => &self.priors().unmeasured()[place],
+            (Some(row), _) => &self.extra_regulators().names()[row],
+            _ => &self.genes()[regulator],
+        }
     }
 
-    /// The values of a gene or an extra regulator.
+    /// The values of a gene or an extra regulator. An unmeasured one has none.
     pub fn regulator_values(&self, regulator: usize) -> &[f64] {
-        self.extra_row(regulator).map_or_else(|| self.expression.row(regulator), |row| self.extra_regulators().row(row))
+        match self.extra_row(regulator) {
+            Some(_) if regulator >= self.rows() => &[],
+            Some(row) => self.extra_regulators().row(row),
+            None => self.expression.row(regulator),
+        }
     }
 
     /// What those values are.
     pub fn regulator_kind(&self, regulator: usize) -> RegulatorKind {
-        self.extra_row(regulator).map_or(RegulatorKind::Expression, |row| self.context.regulators.kinds()[row])
+        let kind = self.extra_row(regulator).and_then(|row| self.context.regulators.kinds().get(row));
+        kind.copied().unwrap_or(RegulatorKind::Expression)
     }
 
     /// The genes, followed by the extra regulators.
@@ -136,7 +145,7 @@ impl Dataset {
             return Cow::Borrowed(&self.expression);
         }
         let values = [self.expression.values(), self.extra_regulators().values()].concat();
-        Cow::Owned(Profiles::new(self.names(), self.samples().len(), values))
+        Cow::Owned(Profiles::new(self.names()[..self.rows()].to_vec(), self.samples().len(), values))
     }
 
     fn extra_row(&self, regulator: usize) -> Option<usize> {

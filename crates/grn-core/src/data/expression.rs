@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use crate::names::by_name;
 use crate::stats::range;
-use crate::{Profiles, SparseProfiles};
+use crate::{Entries, Profiles, SparseProfiles};
 
 /// Expression values as they were read, with one row for each gene.
 #[derive(Clone, Debug)]
@@ -46,6 +46,14 @@ impl Expression {
         match self {
             Self::Dense(rows) => rows.row(gene).into(),
             Self::Sparse(rows) => rows.row(gene).into(),
+        }
+    }
+
+    /// One gene's values that are not zero.
+    pub fn entries(&self, gene: usize) -> Entries {
+        match self {
+            Self::Dense(rows) => Entries::of_row(rows.row(gene)),
+            Self::Sparse(rows) => rows.entries(gene),
         }
     }
 
@@ -129,6 +137,17 @@ impl Expression {
             offset += part.samples();
         }
         (whole.into(), places)
+    }
+
+    /// The same values, stored sparsely if most of them are zero.
+    pub(super) fn compacted(self) -> Self {
+        /// Enough genes to tell.
+        const SAMPLED: usize = 200;
+        const MOST_FILLED: f64 = 0.25;
+        let Self::Dense(rows) = &self else { return self };
+        let sampled = || rows.rows().step_by(rows.len().div_ceil(SAMPLED).max(1)).flatten();
+        let filled = sampled().filter(|&&value| value != 0.0).count();
+        if (filled as f64) < MOST_FILLED * sampled().count() as f64 { self.into_sparse().into() } else { self }
     }
 
     fn into_sparse(self) -> SparseProfiles {

@@ -72,7 +72,7 @@ impl Measurements {
         self.expression.names()
     }
 
-    /// The genes, then the extra regulators.
+    /// The genes, the extra regulators, and the unmeasured ones.
     pub fn names(&self) -> Vec<String> {
         self.context.names(self.genes())
     }
@@ -93,6 +93,14 @@ impl Measurements {
         })
     }
 
+    /// The same data, in the form in which passes over them are quickest.
+    #[must_use]
+    pub fn compacted(self) -> Self {
+        let data = Self { expression: self.expression.compacted(), ..self };
+        let totals = data.totals();
+        data.with_totals(totals)
+    }
+
     /// The same data, which remember their totals, since several steps ask for them.
     pub(crate) fn with_totals(self, totals: Vec<f64>) -> Self {
         Self { totals: Some(totals), ..self }
@@ -108,7 +116,7 @@ impl Measurements {
         let selection = self.select_units(units);
         Self {
             expression: self.expression.select_samples(&selection.samples),
-            context: self.context.select(&selection),
+            context: self.context.select(self.genes(), &selection),
             targets: self.targets.clone(),
             totals: self.totals.as_ref().map(|totals| selection.samples.iter().map(|&sample| totals[sample]).collect()),
         }
@@ -125,7 +133,7 @@ impl Measurements {
     pub(crate) fn into_genes(self, genes: &[usize], totals: Vec<f64>) -> Self {
         let selection = self.rows(genes, &self.all_extra());
         Self {
-            context: self.context.select(&selection),
+            context: self.context.select(self.genes(), &selection),
             targets: self.targets.map(|targets| selection.renumber(&targets)),
             expression: self.expression.into_genes(genes),
             totals: Some(totals),
@@ -137,7 +145,7 @@ impl Measurements {
         let selection = self.rows(genes, extra).with_units(self.design(), units);
         Dataset {
             expression: self.expression.dense(genes, &selection.samples),
-            context: self.context.select(&selection),
+            context: self.context.select(self.genes(), &selection),
         }
     }
 

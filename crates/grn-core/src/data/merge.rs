@@ -20,7 +20,7 @@ impl Measurements {
             expression: self
                 .expression
                 .alike(self.genes().to_vec(), members.len(), |gene| merge(&self.expression.row(gene))),
-            context: self.context.select(&self.select_units(&firsts)),
+            context: self.context.select(self.genes(), &self.select_units(&firsts)),
             targets: self.targets.clone(),
             totals: self.totals.as_deref().map(merge),
         }

@@ -6,6 +6,7 @@ pub mod context;
 pub mod dataset;
 pub mod describe;
 pub mod design;
+pub mod entries;
 pub mod expression;
 pub mod join;
 pub mod measurements;

@@ -22,6 +22,11 @@ impl Sign {
         }
     }
 
+    /// -1 for a repression. An edge without a sign counts as an activation.
+    pub fn factor(self) -> f64 {
+        if self == Self::Minus { -1.0 } else { 1.0 }
+    }
+
     /// `+`, `-` or nothing.
     pub fn symbol(self) -> &'static str {
         match self {

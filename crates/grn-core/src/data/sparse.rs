@@ -1,5 +1,9 @@
 use std::ops::Range;
 
+use rayon::prelude::*;
+
+use crate::Entries;
+
 /// Named rows of values that are mostly zero, as single-cell counts are. NaN marks a missing value.
 ///
 /// ```
@@ -24,6 +28,18 @@ struct Row {
     absent: Vec<Range<usize>>,
 }
 
+impl Row {
+    #[inline]
+    fn add(&mut self, sample: u32, value: f64) {
+        let single = value as f32;
+        if f64::from(single) != value {
+            self.double.push((sample, value));
+        } else if value != 0.0 {
+            self.single.push((sample, single));
+        }
+    }
+}
+
 impl SparseProfiles {
     /// Rows of zeros.
     ///
@@ -35,13 +51,14 @@ impl SparseProfiles {
     }
 
     /// Takes each row from `values(row)`.
-    pub fn from_rows<R: AsRef<[f64]>>(names: Vec<String>, samples: usize, values: impl Fn(usize) -> R) -> Self {
+    pub fn from_rows<R: AsRef<[f64]>>(names: Vec<String>, samples: usize, values: impl Fn(usize) -> R + Sync) -> Self {
         let mut profiles = Self::zeros(names, samples);
-        for row in 0..profiles.rows.len() {
-            for (sample, &value) in values(row).as_ref().iter().enumerate() {
-                profiles.add(row, sample, value);
-            }
-        }
+        profiles.rows.par_iter_mut().enumerate().for_each(|(number, row)| {
+            let entries = Entries::of_row(values(number).as_ref());
+            row.single.reserve_exact(entries.values.len());
+            entries.samples.iter().zip(entries.values).for_each(|(&sample, value)| row.add(sample, value));
+            row.single.shrink_to_fit();
+        });
         profiles
     }
 
@@ -52,12 +69,7 @@ impl SparseProfiles {
     #[inline]
     pub fn add(&mut self, row: usize, sample: usize, value: f64) {
         assert!(sample < self.samples, "a sample of these profiles");
-        let (row, single) = (&mut self.rows[row], value as f32);
-        if f64::from(single) != value {
-            row.double.push((sample as u32, value));
-        } else if value != 0.0 {
-            row.single.push((sample as u32, single));
-        }
+        self.rows[row].add(sample as u32, value);
     }
 
     /// The name of each row.
@@ -82,6 +94,16 @@ impl SparseProfiles {
     pub(super) fn visit(&self, row: usize, mut each: impl FnMut(usize, f64)) {
         self.rows[row].single.iter().for_each(|&(sample, value)| each(sample as usize, value.into()));
         self.rows[row].double.iter().for_each(|&(sample, value)| each(sample as usize, value));
+    }
+
+    pub(super) fn entries(&self, row: usize) -> Entries {
+        let Row { single, double, absent } = &self.rows[row];
+        // Only samples that strictly rise are sure not to repeat.
+        if !double.is_empty() || !absent.is_empty() || !single.is_sorted_by(|a, b| a.0 < b.0) {
+            return Entries::of_row(&self.row(row));
+        }
+        let (samples, values) = single.iter().map(|&(sample, value)| (sample, f64::from(value))).unzip();
+        Entries { samples, values, zeros: self.samples - single.len() }
     }
 
     pub(super) fn missing(&self) -> usize {

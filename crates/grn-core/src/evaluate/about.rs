@@ -23,4 +23,17 @@ pub struct About {
     pub selected: usize,
     /// The scores against a gold standard.
     pub scores: Option<Scores>,
+    /// The same with the prior edges counted, if the gold standard has some of them.
+    pub scores_with_priors: Option<Scores>,
+}
+
+impl About {
+    /// The scores against a gold standard, as sentences. What the learner was not told comes first.
+    pub fn describe_scores(&self) -> Vec<String> {
+        let with_priors = self.scores_with_priors.as_ref().map(|scores| match self.scores {
+            Some(_) => format!("With the prior edges, which the learner was given: {}", scores.describe()),
+            None => format!("Every true edge is a prior edge, so this is no test: {}", scores.describe()),
+        });
+        self.scores.iter().map(Scores::describe).chain(with_priors).collect()
+    }
 }

@@ -10,7 +10,9 @@ use rand::RngExt;
 
 use crate::prepare::PrepareConfig;
 use crate::settings::Settings;
-use crate::{Dataset, Entry, Fit, FitError, Learner, Measurements, Profiles, Regulators, Run, Unit};
+use crate::{
+    Dataset, Design, Entry, Fit, FitError, Learner, Measurements, Prior, Priors, Profiles, Regulators, Run, Unit,
+};
 
 const GENES: usize = 8;
 
@@ -50,7 +52,8 @@ pub fn check(entry: &Entry, settings: Settings) -> Result<(), String> {
 
     let mut least = example(&[needs.samples.max(needs.transitions + 1).max(2)]);
     if needs.transitions == 0 {
-        least = Dataset::steady(least.expression);
+        let design = Design::numbered(least.samples().len());
+        least = least.with(|context| context.design = design).map_err(|error| error.0)?;
     }
     fit(learner, &least, 1).map(drop).map_err(|problem| format!("on the least data that it says it needs, {problem}"))
 }
@@ -76,7 +79,7 @@ fn fit(learner: &dyn Learner, data: &Dataset, threads: usize) -> Result<(Dataset
     pool.install(attempt).map_err(|error| format!("the fit fails: {error}"))
 }
 
-/// Series in which the first two genes drive the others.
+/// Series in which the first two genes drive the others, with a few of those edges as priors.
 fn example(lengths: &[usize]) -> Dataset {
     let (mut stream, samples) = (Run::new(1).stream("conformance", 0), lengths.iter().sum());
     let names = (0..GENES).map(|gene| format!("G{gene}")).collect();
@@ -85,7 +88,9 @@ fn example(lengths: &[usize]) -> Dataset {
         values.row_mut(gene)[sample] +=
             0.7 * values.row(gene % 2)[sample - 1] + if gene < 2 { 0.0 } else { values.row(gene % 2)[sample] };
     }
-    Dataset::even_series(values, lengths)
+    let priors = Priors::new(vec![Prior::listed(0, 2), Prior::listed(0, 4), Prior::listed(1, 3)]);
+    let data = Dataset::even_series(values, lengths);
+    priors.and_then(|priors| data.with(|context| context.priors = priors)).expect("the priors are among the genes")
 }
 
 fn ensure(holds: bool, otherwise: &str) -> Result<(), String> {

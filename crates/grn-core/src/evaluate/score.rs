@@ -2,10 +2,12 @@
 
 use std::collections::HashSet;
 
+use rand::seq::SliceRandom;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::curve::{Curve, dream4_aupr, dream5_aupr};
+use crate::Run;
 
 /// A regulator and a target, as positions in [`Gold::genes`].
 pub type Pair = (usize, usize);
@@ -22,6 +24,23 @@ pub struct Gold {
     pub positives: HashSet<Pair>,
     /// The pairs that are listed as no edge, if any are.
     pub negatives: HashSet<Pair>,
+    /// What learners were told, which is not scored.
+    pub told: Told,
+}
+
+/// The part of a gold standard that a learner could repeat from its priors.
+#[derive(Clone, Debug, Default)]
+pub struct Told {
+    /// Prior edges, true or not.
+    pub pairs: HashSet<Pair>,
+    /// Targets all of whose true regulators are among the priors.
+    pub targets: HashSet<usize>,
+}
+
+impl Told {
+    fn contains(&self, pair: Pair) -> bool {
+        self.pairs.contains(&pair) || self.targets.contains(&pair.1)
+    }
 }
 
 /// The pairs that are scored.
@@ -40,6 +59,9 @@ pub enum Universe {
 /// How good a ranking is.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Scores {
+    /// Where a ranking that is scored as a whole marks true edges as `in_prior`: the scores of the other pairs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub outside_priors: Option<Box<Scores>>,
     /// The area under the precision-recall curve, by the rule of DREAM4. It goes by row order.
     pub aupr: f64,
     /// The same, by the rule of DREAM5.
@@ -64,6 +86,16 @@ pub struct Scores {
     pub curve: Vec<(usize, usize)>,
 }
 
+impl Scores {
+    /// The main figures as a sentence.
+    pub fn describe(&self) -> String {
+        format!(
+            "AUPR {:.3} (random {:.3}) and AUROC {:.3}, over {}.",
+            self.aupr, self.random, self.auroc, self.universe
+        )
+    }
+}
+
 impl Gold {
     /// Scores edges with their scores, best first. Genes are numbered as in `genes`, and further ones after them, up
     /// to `all_genes`. `None` if the universe has no true edge or no false one.
@@ -74,13 +106,14 @@ impl Gold {
         universe: Universe,
     ) -> Option<Scores> {
         let scored = ScoredPairs::new(self, universe, all_genes);
-        let (positives, pairs) = (self.true_edges().count(), scored.len());
+        let positives = self.true_edges().filter(|&&pair| !self.told.contains(pair)).count();
+        let pairs = scored.len() - self.told_among(&scored, all_genes);
         if positives == 0 || positives == pairs {
             return None;
         }
         let (mut seen, mut hits, mut scores, mut read_by_dream5) = (HashSet::new(), Vec::new(), Vec::new(), 0);
         for (row, (pair, score)) in ranking.enumerate() {
-            if scored.contains(pair) && seen.insert(pair) {
+            if scored.contains(pair) && !self.told.contains(pair) && seen.insert(pair) {
                 hits.push(self.positives.contains(&pair));
                 scores.push(score);
                 read_by_dream5 += usize::from(row < DREAM5_ROWS);
@@ -88,6 +121,7 @@ impl Gold {
         }
         let curve = Curve::new(&hits, &scores, positives, pairs);
         Some(Scores {
+            outside_priors: None,
             aupr: dream4_aupr(&hits, positives as f64, pairs as f64),
             aupr_dream5: dream5_aupr(&hits[..read_by_dream5], positives as f64, pairs as f64),
             average_precision: curve.average_precision(),
@@ -97,9 +131,41 @@ impl Gold {
             positives,
             pairs,
             ranked: hits.len(),
-            universe: scored.describe().into(),
+            universe: format!("{}{}", scored.describe(), self.describe_told()),
             curve: curve.thinned(),
         })
+    }
+
+    /// Whether these prior edges include a true one.
+    pub fn overlaps(&self, priors: &HashSet<Pair>) -> bool {
+        self.true_edges().any(|pair| priors.contains(pair))
+    }
+
+    /// Gives away the true edges of a random `share` of the targets, among the first `genes`. Only the other targets are
+    /// then scored.
+    pub fn split(&mut self, share: f64, genes: usize, run: &Run) -> Vec<Pair> {
+        let mut targets: Vec<usize> = self.true_edges().map(|pair| pair.1).filter(|&target| target < genes).collect();
+        targets.sort_by_key(|&target| &self.genes[target]);
+        targets.dedup();
+        targets.shuffle(&mut run.stream("prior targets", 0));
+        targets.truncate((share * targets.len() as f64).round() as usize);
+        self.told.targets = targets.into_iter().collect();
+        self.true_edges().copied().filter(|pair| self.told.targets.contains(&pair.1)).collect()
+    }
+
+    fn told_among(&self, scored: &ScoredPairs, all_genes: usize) -> usize {
+        let Told { pairs, targets } = &self.told;
+        let of_targets = targets.iter().flat_map(|&target| (0..all_genes).map(move |regulator| (regulator, target)));
+        let others = pairs.iter().copied().filter(|pair| !targets.contains(&pair.1));
+        of_targets.chain(others).filter(|&pair| scored.contains(pair)).count()
+    }
+
+    fn describe_told(&self) -> &'static str {
+        match (self.told.targets.is_empty(), self.told.pairs.is_empty()) {
+            (false, _) => ", on the targets that were held out of the prior",
+            (true, false) => ", without the prior edges",
+            (true, true) => "",
+        }
     }
 
     fn true_edges(&self) -> impl Iterator<Item = &Pair> {

@@ -50,6 +50,16 @@ pub struct EdgeColumn {
     pub values: Vec<f64>,
 }
 
+impl EdgeColumn {
+    /// The header of the column that says whether the priors have an edge.
+    pub const IN_PRIOR: &str = "in_prior";
+
+    /// Whether its values are 1 and 0 for `true` and `false`.
+    pub fn is_flag(&self) -> bool {
+        self.name == Self::IN_PRIOR
+    }
+}
+
 /// The best edges in rank order, without self-edges.
 ///
 /// ```
@@ -103,7 +113,8 @@ impl Edges {
     /// About the most bytes that the edges of `data` take while they are collected.
     pub fn memory(data: &Dataset) -> usize {
         const BYTES_PER_EDGE: usize = 100;
-        BYTES_PER_EDGE * MAX_EDGES.min(data.genes().len() * data.all_regulators().len())
+        BYTES_PER_EDGE
+            * MAX_EDGES.min(data.genes().len() * (data.all_regulators().len() + data.priors().unmeasured().len()))
     }
 
     /// Selects the best `count` edges, for a method that has no threshold of its own.

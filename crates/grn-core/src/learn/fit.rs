@@ -2,7 +2,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Edges, FitError, Module, PathwayClass, Predictor, Profiles, Scree, Table};
+use crate::{Edges, FitError, Module, PathwayClass, Predictor, Profiles, Scree, Signatures, Table};
 
 /// Everything that a learner found. Writers and scoring see only this and the prepared data set.
 #[derive(Default, Serialize, Deserialize)]
@@ -30,6 +30,9 @@ pub struct Fit {
     pub modules: Option<Vec<Module>>,
     /// How each class of pathways was used in the modules' trees.
     pub pathway_classes: Vec<PathwayClass>,
+    /// The regulons or modules that the engine is to measure in each sample.
+    #[serde(skip)]
+    pub signatures: Option<Signatures>,
     /// Further results, one file each.
     #[serde(skip)]
     pub tables: Vec<Table>,

@@ -3,7 +3,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::text::count;
-use crate::{Dataset, Design, Edges, Fit, FitError, Input, Predictor, Run, SettingError};
+use crate::{Context, Dataset, Design, Edges, Fit, FitError, Input, Predictor, Run, SettingError};
 
 /// The settings of a learner. The doc comments of the struct and its fields are what users read in `grn learners`;
 /// the first paragraph of the struct's is its line in the list.
@@ -38,6 +38,11 @@ pub trait Learner: Send + Sync {
     /// The inputs that it makes use of. The engine tells the user of any other that the data have.
     fn uses(&self) -> Vec<Input> {
         if self.follows_time() { vec![Input::Time] } else { Vec::new() }
+    }
+
+    /// Says why data do not suit, if they do not. The default checks their design against `needs`.
+    fn check(&self, context: &Context) -> Result<(), FitError> {
+        self.needs().check(&context.design)
     }
 
     /// About the most bytes that a fit of these prepared data allocates.

@@ -10,3 +10,4 @@ pub mod pathway_use;
 pub mod predictor;
 pub mod registry;
 pub mod run;
+pub mod signatures;

@@ -2,6 +2,7 @@
 
 pub mod kalman;
 pub mod linalg;
+pub mod significance;
 pub mod simd;
 pub mod spectrum;
 pub mod stats;

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::stats::Scale;
 use crate::text::unknown;
-use crate::{Dataset, FitError, Profiles};
+use crate::{Design, FitError, Profiles};
 
 /// How far each gene's mean in each batch lies from its mean over all.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -17,44 +17,42 @@ pub struct Batches {
 
 impl Batches {
     /// Centres `data`, and keeps the offsets.
-    pub(super) fn learn(column: &str, data: &mut Dataset) -> Result<Self, FitError> {
-        let scales: Vec<Scale> = data.expression.rows().map(Scale::of).collect();
+    pub(crate) fn learn(column: &str, data: &mut Profiles, design: &Design) -> Result<Self, FitError> {
+        let scales: Vec<Scale> = data.rows().map(Scale::of).collect();
         let mut batches = Self { column: column.into(), offsets: BTreeMap::new() };
         batches.offsets = batches
-            .members(data)?
+            .members(design)?
             .into_iter()
             .map(|(name, samples)| (name, offsets(data, &samples, &scales)))
             .collect();
-        batches.apply(data, &scales)?;
+        batches.apply(data, design, &scales)?;
         Ok(batches)
     }
 
     /// Centres `data`, and returns what it took off each value. A new batch is centred on the means in `scales`.
-    pub(super) fn apply(&self, data: &mut Dataset, scales: &[Scale]) -> Result<Profiles, FitError> {
-        let mut taken = Profiles::from_fn(data.genes().to_vec(), data.samples().len(), |_, _| 0.0);
-        for (name, samples) in self.members(data)? {
+    pub(crate) fn apply(&self, data: &mut Profiles, design: &Design, scales: &[Scale]) -> Result<Profiles, FitError> {
+        let mut taken = Profiles::from_fn(data.names().to_vec(), data.samples(), |_, _| 0.0);
+        for (name, samples) in self.members(design)? {
             let offsets = self.offsets.get(&name).cloned().unwrap_or_else(|| offsets(data, &samples, scales));
             for (gene, offset) in offsets.into_iter().enumerate().take(taken.len()) {
                 samples.iter().for_each(|&sample| taken.row_mut(gene)[sample] = offset);
             }
         }
-        data.expression.values_mut().iter_mut().zip(taken.values()).for_each(|(value, offset)| *value -= offset);
+        data.values_mut().iter_mut().zip(taken.values()).for_each(|(value, offset)| *value -= offset);
         Ok(taken)
     }
 
-    fn members(&self, data: &Dataset) -> Result<BTreeMap<String, Vec<usize>>, FitError> {
-        let column = data
-            .design()
-            .annotations()
-            .iter()
-            .find(|column| column.name.eq_ignore_ascii_case(&self.column))
-            .ok_or_else(|| {
-            let names: Vec<&str> = data.design().annotations().iter().map(|column| column.name.as_str()).collect();
-            FitError::Unsuitable(format!(
-                "`batch` must be a column of the sample sheet (--samples): {}",
-                unknown("column", &self.column, &names)
-            ))
-        })?;
+    fn members(&self, design: &Design) -> Result<BTreeMap<String, Vec<usize>>, FitError> {
+        let column =
+            design.annotations().iter().find(|column| column.name.eq_ignore_ascii_case(&self.column)).ok_or_else(
+                || {
+                    let names: Vec<&str> = design.annotations().iter().map(|column| column.name.as_str()).collect();
+                    FitError::Unsuitable(format!(
+                        "`batch` must be a column of the sample sheet (--samples): {}",
+                        unknown("column", &self.column, &names)
+                    ))
+                },
+            )?;
         let mut members: BTreeMap<String, Vec<usize>> = BTreeMap::new();
         column
             .labels
@@ -66,10 +64,10 @@ impl Batches {
 }
 
 /// One value cannot tell a batch's offset from its own, so it gives none.
-fn offsets(data: &Dataset, samples: &[usize], scales: &[Scale]) -> Vec<f64> {
+fn offsets(data: &Profiles, samples: &[usize], scales: &[Scale]) -> Vec<f64> {
     let offset = |(row, scale): (&[f64], &Scale)| {
         let values: Vec<f64> = samples.iter().map(|&sample| row[sample]).filter(|value| !value.is_nan()).collect();
         if values.len() > 1 { Scale::of(&values).mean - scale.mean } else { 0.0 }
     };
-    data.expression.rows().zip(scales).map(offset).collect()
+    data.rows().zip(scales).map(offset).collect()
 }

@@ -3,9 +3,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{PrepareConfig, Transformed};
 use crate::names::by_name;
-use crate::stats::{Scale, varies};
+use crate::stats::Scale;
 use crate::text::{count, examples};
-use crate::{FitError, Measurements, Run};
+use crate::{Entries, FitError, Measurements, Run};
 
 const NOUNS: [(Reason, &str); 4] = [
     (Reason::Constant, "constant gene"),
@@ -22,6 +22,8 @@ pub struct Screened {
     pub factors: Vec<f64>,
     /// The genes that pass.
     pub kept: Vec<usize>,
+    /// The scale of each, after the transform.
+    pub scales: Vec<Scale>,
     /// The extra regulators that pass.
     pub extra: Vec<usize>,
     /// The names of the genes that fail, and why.
@@ -45,8 +47,8 @@ pub enum Reason {
 /// What the filters make of one gene.
 struct Verdict {
     gene: usize,
-    /// After the transform; 0 unless a setting asks for it.
-    variance: f64,
+    /// After the transform.
+    scale: Scale,
     is_regulator: bool,
     objection: Option<Reason>,
 }
@@ -62,7 +64,8 @@ impl PrepareConfig {
         let genes = data.expression().genes_by_name().into_par_iter();
         let mut verdicts: Vec<Verdict> = genes.map(|gene| self.judge(gene, data, transform, &factors)).collect();
         self.keep_top_genes(&mut verdicts);
-        let kept = verdicts.iter().filter(|verdict| verdict.objection.is_none()).map(|verdict| verdict.gene).collect();
+        let passed = verdicts.iter().filter(|verdict| verdict.objection.is_none());
+        let (kept, scales) = passed.map(|verdict| (verdict.gene, verdict.scale)).unzip();
         let left_out: Vec<(String, Reason)> = verdicts
             .iter()
             .filter_map(|verdict| Some((data.genes()[verdict.gene].clone(), verdict.objection?)))
@@ -72,43 +75,48 @@ impl PrepareConfig {
         }
 
         let rows = data.context().regulators.extra();
-        let (extra, unfit): (Vec<usize>, Vec<usize>) =
-            by_name(rows.names()).into_iter().partition(|&row| self.objection(rows.row(row)).is_none());
+        let (extra, unfit): (Vec<usize>, Vec<usize>) = by_name(rows.names())
+            .into_iter()
+            .partition(|&row| self.objection(&Entries::of_row(rows.row(row))).is_none());
         let unfit = unfit.iter().map(|&row| &rows.names()[row]).collect();
         name_left_out(unfit, "constant or mostly missing extra regulator", run);
-        Ok(Screened { transform, factors, kept, extra, left_out })
+        Ok(Screened { transform, factors, kept, scales, extra, left_out })
     }
 
     fn judge(&self, gene: usize, data: &Measurements, transform: Transformed, factors: &[f64]) -> Verdict {
         let is_in = |list: &[usize]| list.binary_search(&gene).is_ok();
         let is_regulator = data.context().regulators.listed().is_some_and(is_in);
         if !is_regulator && !data.targets().is_none_or(is_in) {
-            return Verdict { gene, variance: 0.0, is_regulator, objection: Some(Reason::Unlisted) };
+            return Verdict {
+                gene,
+                scale: Scale { mean: 0.0, sd: 1.0 },
+                is_regulator,
+                objection: Some(Reason::Unlisted),
+            };
         }
-        let mut row = data.expression().row(gene).into_owned();
-        let as_read = self.objection(&row);
-        transform.apply_to_row(&mut row, factors);
-        let variance =
-            if self.min_variance > 0.0 || self.top_genes.is_some() { Scale::of(&row).sd.powi(2) } else { 0.0 };
-        let quiet = (variance < self.min_variance && !is_regulator).then_some(Reason::LowVariance);
-        Verdict { gene, variance, is_regulator, objection: as_read.or_else(|| self.objection(&row)).or(quiet) }
+        let mut entries = data.expression().entries(gene);
+        let as_read = self.objection(&entries);
+        transform.apply_to_entries(&mut entries, factors);
+        let scale = entries.scale();
+        let quiet = (scale.sd.powi(2) < self.min_variance && !is_regulator).then_some(Reason::LowVariance);
+        Verdict { gene, scale, is_regulator, objection: as_read.or_else(|| self.objection(&entries)).or(quiet) }
     }
 
     fn keep_top_genes(&self, verdicts: &mut [Verdict]) {
         let Some(top) = self.top_genes else { return };
         let mut passed: Vec<&mut Verdict> = verdicts.iter_mut().filter(|verdict| verdict.objection.is_none()).collect();
-        passed.sort_by(|a, b| b.variance.total_cmp(&a.variance));
+        passed.sort_by(|a, b| b.scale.sd.total_cmp(&a.scale.sd));
         for verdict in passed.into_iter().skip(top).filter(|verdict| !verdict.is_regulator) {
             verdict.objection = Some(Reason::LowVariance);
         }
     }
 
-    fn objection(&self, values: &[f64]) -> Option<Reason> {
-        let missing = values.iter().filter(|value| value.is_nan()).count();
-        if missing == values.len() || missing as f64 > self.max_missing * values.len() as f64 {
+    fn objection(&self, entries: &Entries) -> Option<Reason> {
+        let (missing, length) = (entries.missing(), entries.row_length());
+        if missing == length || missing as f64 > self.max_missing * length as f64 {
             Some(Reason::MostlyMissing)
         } else {
-            (!varies(values)).then_some(Reason::Constant)
+            (!entries.varies()).then_some(Reason::Constant)
         }
     }
 }

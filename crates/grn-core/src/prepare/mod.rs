@@ -35,7 +35,7 @@ impl PrepareConfig {
         follows_time: bool,
         run: &Run,
     ) -> Result<(Preparation, Dataset), FitError> {
-        let Screened { transform, factors, kept, extra, left_out } = self.screen(data, run)?;
+        let Screened { transform, factors, kept, extra, left_out, .. } = self.screen(data, run)?;
         if kept.len() < 2 {
             return Err(FitError::Unsuitable(format!(
                 "a network needs 2 genes that vary and pass the filters, and the data have {}",
@@ -49,7 +49,9 @@ impl PrepareConfig {
         if prepared.all_regulators().is_empty() {
             return Err(FitError::Unsuitable("every listed regulator is constant or mostly missing".into()));
         }
-        let batches = self.batch.as_ref().map(|column| Batches::learn(column, &mut prepared)).transpose()?;
+        let design = prepared.design().clone();
+        let batches =
+            self.batch.as_ref().map(|column| Batches::learn(column, &mut prepared.expression, &design)).transpose()?;
         let averaged = follows_time && data.design().averaged_transitions() >= FEWEST_AVERAGED_STEPS;
         if averaged {
             prepared = prepared.averaged();

@@ -47,13 +47,15 @@ pub struct Applied {
 impl Preparation {
     /// Prepares new data. Samples keep their order, unless they are averaged.
     pub fn apply(&self, new: &Measurements, run: &Run) -> Result<Applied, FitError> {
-        let expression = self.genes_of(new, run)?;
+        let (rows, values) = (self.rows_in(new, run)?, new.expression());
+        let expression = aligned(&self.genes, &rows, values.samples(), |row| values.row(row));
         let context = self.context_of(new.context())?;
         self.transform.check_new(new.expression())?;
         let mut data = Dataset::new(expression, context).map_err(|cause| FitError::DamagedModel(cause.0))?;
         let factors = self.transform.factors(new);
         self.transform.apply(&mut data.expression, &factors);
-        let offsets = self.batches.as_ref().map(|batches| batches.apply(&mut data, &self.scales)).transpose()?;
+        let centre = |batches: &Batches| batches.apply(&mut data.expression, new.design(), &self.scales);
+        let offsets = self.batches.as_ref().map(centre).transpose()?;
         if !self.averaged || data.design().cohorts().is_empty() {
             return Ok(Applied { data, factors, offsets });
         }
@@ -71,7 +73,8 @@ impl Preparation {
         }
     }
 
-    fn genes_of(&self, new: &Measurements, run: &Run) -> Result<Profiles, FitError> {
+    /// The row of the new data for each of the model's genes. Those that are absent are named.
+    pub fn rows_in(&self, new: &Measurements, run: &Run) -> Result<Vec<Option<usize>>, FitError> {
         let rows = NameIndex::new(new.genes()).find_each(&self.genes);
         let absent = absent(&self.genes, &rows);
         if absent.len() == self.genes.len() {
@@ -82,7 +85,7 @@ impl Preparation {
             let all = count(self.genes.len(), "gene");
             run.notice(format!("the data lack {} of the model's {all}: {}", absent.len(), examples(&absent)));
         }
-        Ok(aligned(&self.genes, &rows, new.expression().samples(), |row| new.expression().row(row)))
+        Ok(rows)
     }
 
     /// The design of the new data, with the model's inputs, regulators and unit of time.

@@ -3,7 +3,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::stats::{median, skewness, varies};
-use crate::{Expression, FitError, Measurements, Profiles};
+use crate::{Entries, Expression, FitError, Measurements, Profiles};
 
 /// What is done to the values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -98,7 +98,7 @@ impl Transformed {
     }
 
     /// New data for a model of counts must be counts too. Fractions are fine, but not if all are as small as logarithms.
-    pub(super) fn check_new(&self, values: &Expression) -> Result<(), FitError> {
+    pub(crate) fn check_new(&self, values: &Expression) -> Result<(), FitError> {
         if matches!(self, Self::Counts { .. })
             && values.find_gene(|value| value.fract() > 0.0).is_some()
             && values.find_gene(|value| value > LARGEST_LOG).is_none()
@@ -121,21 +121,28 @@ impl Transformed {
     }
 
     /// For each sample, the factor that brings it to the common total.
-    pub(super) fn factors(&self, data: &Measurements) -> Vec<f64> {
+    pub(crate) fn factors(&self, data: &Measurements) -> Vec<f64> {
         let Self::Counts { total } = self else { return vec![1.0; data.expression().samples()] };
         data.totals().iter().map(|&own| if own > 0.0 { total / own } else { 1.0 }).collect()
     }
 
-    pub(super) fn apply_to_row(&self, row: &mut [f64], factors: &[f64]) {
+    pub(crate) fn apply_to_entries(&self, entries: &mut Entries, factors: &[f64]) {
         if *self != Self::None {
-            row.iter_mut()
-                .zip(factors)
-                .filter(|(value, _)| **value != 0.0)
-                .for_each(|(value, factor)| *value = (1.0 + *value * factor).log2());
+            let values = entries.values.iter_mut().zip(&entries.samples);
+            values.for_each(|(value, &sample)| *value = logged(*value, factors[sample as usize]));
         }
     }
 
     pub(super) fn apply(&self, genes: &mut Profiles, factors: &[f64]) {
-        genes.values_mut().par_chunks_mut(factors.len().max(1)).for_each(|row| self.apply_to_row(row, factors));
+        if *self != Self::None {
+            genes.values_mut().par_chunks_mut(factors.len().max(1)).for_each(|row| {
+                let seen = row.iter_mut().zip(factors).filter(|(value, _)| **value != 0.0);
+                seen.for_each(|(value, &factor)| *value = logged(*value, factor));
+            });
+        }
     }
+}
+
+fn logged(value: f64, factor: f64) -> f64 {
+    (1.0 + value * factor).log2()
 }

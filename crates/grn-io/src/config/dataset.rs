@@ -23,6 +23,9 @@ pub struct DatasetEntry {
     /// Where its files are published.
     #[serde(skip)]
     pub downloads: Vec<Download>,
+    /// The share of the gold standard's targets whose edges become its priors; see [`Evaluate`](super::Evaluate).
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub prior_share: Option<f64>,
     /// Where the data come from.
     #[serde(flatten)]
     pub source: DatasetConfig,
@@ -60,8 +63,8 @@ pub struct DatasetConfig {
     /// sample i is that of gene i.
     #[schemars(extend("x-file" = true))]
     pub knockouts: Many<Source>,
-    /// Prior probabilities of edges, as a list or a matrix. A list without values, or a file of only 0 and 1, marks edges
-    /// as likely (0.5) and says nothing of the rest.
+    /// A known network: a list or matrix of edges, a GMT, or the folder of a fit. Values from 0 to 1 are probabilities, and
+    /// others are weights, which are negative for a repression. An edge without a value is likely (0.5).
     #[schemars(extend("x-file" = true))]
     pub priors: Option<Source>,
     /// The true network, as a list or a matrix. It is used for scoring only.
@@ -71,6 +74,10 @@ pub struct DatasetConfig {
     pub universe: Universe,
     /// Columns of the sheet or the table that are known inputs, such as a dose.
     pub inputs: Many<String>,
+    /// Columns of the sheet that each activity is tested against: groups or numbers. `NAME:groups` takes numbers as groups.
+    pub traits: Many<String>,
+    /// Two columns of the sheet, a time and whether it ended with the event, that each activity is tested against.
+    pub survival: Many<String>,
     /// Where a table has its genes.
     pub genes_in: GenesIn,
     /// The layer of an h5ad or loom file to read, in place of its main matrix.
@@ -150,6 +157,9 @@ impl DatasetEntry {
         prepare.check()?;
         let mut source: DatasetConfig = settings::parse(table)?;
         settings::within("bins", source.bins.unwrap_or(2), 2..=100_000)?;
+        if ![0, 2].contains(&source.survival.len()) {
+            return Err(SettingError::new("survival", "must name two columns of the sample sheet: TIME,EVENT"));
+        }
         if source.expression.is_empty() == source.simulate.is_none() {
             return Err(SettingError::new("expression", "a data set needs either `expression` or `simulate`"));
         }
@@ -164,7 +174,7 @@ impl DatasetEntry {
         let default = stem.map_or("simulated".into(), |stem| {
             stem.chars().take(25).map(|c| if c.is_alphanumeric() || c == '-' { c } else { '_' }).collect()
         });
-        Ok(Self { name: name.unwrap_or(default), group, downloads, source, prepare })
+        Ok(Self { name: name.unwrap_or(default), group, downloads, prior_share: None, source, prepare })
     }
 }
 

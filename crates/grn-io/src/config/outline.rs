@@ -34,6 +34,9 @@ pub struct Evaluate {
     /// The folds of cross-validation, each of whole series or samples; 0 turns it off. By default there are 5 where
     /// several learners meet a data set without a gold standard, else none.
     pub folds: Option<usize>,
+    /// Splits each gold standard by target. The edges of this share of its targets are given to every learner as priors,
+    /// and only the other targets are scored.
+    pub prior_share: Option<f64>,
 }
 
 /// A config for `grn run`.
@@ -75,7 +78,7 @@ impl Config {
         seeds.sort_unstable();
         seeds.dedup();
         within("seeds", seeds.len(), 1..=10_000)?;
-        let datasets =
+        let mut datasets =
             section("dataset", dataset, |_, table| Ok(vec![DatasetEntry::new(table, folder)?]), |entry| &entry.name)?;
         let expand = |index, table| {
             Ok(LearnerEntry::expand(table, registry)?
@@ -87,6 +90,24 @@ impl Config {
         let evaluate: Evaluate = settings::parse(evaluate).map_err(|error| error.inside("evaluate"))?;
         if evaluate.folds == Some(1) {
             return Err(SettingError::new("evaluate.folds", "must be at least 2, or 0 for none"));
+        }
+        if let Some(share) = evaluate.prior_share {
+            settings::between("evaluate.prior_share", share, 0.0, 1.0)?;
+            for (index, entry) in datasets.iter_mut().enumerate() {
+                if entry.source.priors.is_some() {
+                    let problem =
+                        "cannot go with `prior_share`, which makes the priors from the gold standard. Remove one";
+                    return Err(SettingError::new(&format!("dataset.{index}.priors"), problem));
+                }
+                entry.prior_share =
+                    Some(share).filter(|_| entry.source.gold.is_some() || entry.source.simulate.is_some());
+            }
+            if datasets.iter().all(|entry| entry.prior_share.is_none()) {
+                return Err(SettingError::new(
+                    "evaluate.prior_share",
+                    "splits gold standards, and no data set has `gold`",
+                ));
+            }
         }
         Ok(Self { seed, seeds, datasets, learners, evaluate })
     }

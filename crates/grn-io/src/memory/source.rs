@@ -23,6 +23,8 @@ pub(crate) enum Content {
     Array(Arc<Array>),
     /// The cells of each line, with no header.
     Lines(Arc<[Vec<String>]>),
+    /// The same, for the lines of a GMT.
+    Sets(Arc<[Vec<String>]>),
 }
 
 impl Source {
@@ -50,7 +52,8 @@ impl Source {
 
     /// Gene sets, each with its name and its members.
     pub fn gene_sets<S: Into<String>>(sets: impl IntoIterator<Item = (S, Vec<S>)>) -> Self {
-        Self::lines(sets.into_iter().map(|(name, members)| [vec![name.into(), String::new()], texts(members)].concat()))
+        let lines = sets.into_iter().map(|(name, members)| [vec![name.into(), String::new()], texts(members)].concat());
+        Self::holding(Content::Sets(lines.collect()))
     }
 
     /// The file, or what messages call the values.

@@ -1,6 +1,6 @@
 //! Reads all files of a data set, and joins them.
 
-use grn_core::{Context, Invalid, Measurements, Profiles};
+use grn_core::{Context, Invalid, Measurements, Priors, Profiles};
 
 use super::clues::Clues;
 use super::combine::combine;
@@ -8,7 +8,7 @@ use super::formats::{matrix, rows};
 use super::list::GeneList;
 use super::matrix::FileFacts;
 use super::sheet::Sheet;
-use super::{Pairs, extra, gene_sets, interventions};
+use super::{Pairs, extra, gene_sets, interventions, priors};
 use crate::config::{DatasetConfig, DatasetEntry};
 use crate::memory::Source;
 use crate::{Error, Result};
@@ -47,6 +47,17 @@ pub fn dataset(entry: &DatasetEntry, known_genes: Option<&[String]>) -> Result<L
         data = data.with_targets(genes).map_err(refuse)?;
     }
     Ok(Loaded { data, files: reader.files, notices: reader.notices })
+}
+
+/// Measurements that need no reading, with the `priors` of `config` if it has any.
+pub fn with_priors(data: Measurements, config: &DatasetConfig) -> Result<Loaded> {
+    let mut notices = Vec::new();
+    let Some(source) = &config.priors else { return Ok(Loaded { data, files: Vec::new(), notices }) };
+    let mut context = Context { priors: Priors::default(), ..data.context().clone() };
+    let rows = priors::Rows { names: &context.names(data.genes()), genes: data.genes().len(), listed: None };
+    context.priors = Pairs::read_network(source)?.priors(&rows, &mut notices)?;
+    let data = data.with_context(context).map_err(|cause| Error::new(source.path(), cause))?;
+    Ok(Loaded { data, files: Vec::new(), notices })
 }
 
 struct Reader<'a> {
@@ -99,7 +110,7 @@ impl Reader<'_> {
             context.regulators = extra::join(rows, data, notices)?;
         }
         let names = context.names(genes);
-        if let Some(list) = regulators {
+        if let Some(list) = &regulators {
             let mut found = list.find(&names, "regulator", notices)?;
             found.retain(|&row| row < genes.len());
             context.regulators = context.regulators.with_listed(Some(found));
@@ -108,7 +119,9 @@ impl Reader<'_> {
             context.pathways = gene_sets(source, genes, &context.regulators, notices)?;
         }
         if let Some(source) = &config.priors {
-            context.priors = Pairs::read(source)?.priors(&names, genes.len(), notices)?;
+            let listed = regulators.as_ref().map(GeneList::names);
+            let rows = priors::Rows { names: &names, genes: genes.len(), listed: listed.as_deref() };
+            context.priors = Pairs::read_network(source)?.priors(&rows, notices)?;
         }
         Ok(context)
     }

@@ -5,9 +5,10 @@ use grn_core::{Pathway, Regulators};
 
 use super::formats::rows;
 use super::list::no_match;
-use crate::memory::Source;
+use super::text::{Row, Rows, is_number};
+use crate::memory::{Content, Source};
 use crate::{Error, Result};
-use grn_core::names::{NameIndex, repeats};
+use grn_core::names::{NameIndex, groups, repeats};
 
 /// Reads a GMT, with those members of its sets that are among `genes` or the extra `regulators`.
 pub fn gene_sets(
@@ -16,31 +17,17 @@ pub fn gene_sets(
     regulators: &Regulators,
     notices: &mut Vec<String>,
 ) -> Result<Vec<Pathway>> {
-    let (path, rows) = (source.path(), rows(source)?);
+    let path = source.path();
     let (of_genes, of_extra) = (NameIndex::new(genes), NameIndex::new(regulators.own_names()));
     let find = |name: &str| of_genes.find(name).into_iter().chain(of_extra.find(name).map(|row| genes.len() + row));
     let (mut pathways, mut lines, mut listed) = (Vec::new(), Vec::new(), Vec::new());
-    for row in rows {
-        let row = row?;
-        // A title has no third cell, and nor has a set without members.
-        if row.is_comment() || row.span() < 3 {
-            continue;
-        }
-        let mut cells = row.texts(path)?.into_iter();
-        let (name, description) = (cells.next().unwrap_or_default(), cells.next().unwrap_or_default());
-        let names: Vec<String> = cells.filter(|cell| !cell.is_empty()).collect();
+    for ListedSet { name, description, members: names, line } in listed_sets(rows(source)?)? {
         let mut members: Vec<usize> = names.iter().flat_map(|name| find(name)).collect();
         members.sort_unstable();
         members.dedup();
         pathways.push(Pathway { name, description, members });
-        lines.push(row.line);
+        lines.push(line);
         listed.extend(names);
-    }
-    if pathways.is_empty() {
-        return Err(Error::new(
-            path,
-            "it holds no gene set. Each line of a GMT has a name, a description and the genes, with tabs between",
-        ));
     }
     let names: Vec<String> = pathways.iter().map(|pathway| pathway.name.clone()).collect();
     if let Some(twice) =
@@ -70,4 +57,51 @@ pub fn gene_sets(
     pathways.sort_by(|a, b| (&a.name, &a.description).cmp(&(&b.name, &b.description)));
     pathways.dedup();
     Ok(pathways)
+}
+
+/// One line of a GMT.
+pub(super) struct ListedSet {
+    pub name: String,
+    pub description: String,
+    pub members: Vec<String>,
+    pub line: usize,
+}
+
+pub(super) fn listed_sets(rows: Rows) -> Result<Vec<ListedSet>> {
+    let (path, mut sets) = (rows.path.clone(), Vec::new());
+    for row in rows {
+        let row = row?;
+        // A title has no third cell, and nor has a set without members.
+        if row.is_comment() || row.span() < 3 {
+            continue;
+        }
+        let mut cells = row.texts(&path)?.into_iter();
+        let (name, description) = (cells.next().unwrap_or_default(), cells.next().unwrap_or_default());
+        sets.push(ListedSet {
+            name,
+            description,
+            members: cells.filter(|cell| !cell.is_empty()).collect(),
+            line: row.line,
+        });
+    }
+    if sets.is_empty() {
+        let problem =
+            "it holds no gene set. Each line of a GMT has a name, a description and the genes, with tabs between";
+        return Err(Error::new(&path, problem));
+    }
+    Ok(sets)
+}
+
+/// Whether a network is a GMT: by its name, or by long rows of names that differ in length and never start alike.
+pub(super) fn holds_sets(source: &Source, rows: &Rows) -> bool {
+    const WIDEST_LIST: usize = 4;
+    let name = source.path().file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let ahead = rows.ahead();
+    let is_set = |row: &&Row| row.span() > WIDEST_LIST && !is_number(row.cell(WIDEST_LIST));
+    let look_like_sets = 2 * ahead.iter().filter(is_set).count() > ahead.len()
+        && groups(ahead.iter().map(|row| row.cell(0))).len() == ahead.len()
+        && groups(ahead.iter().map(Row::span)).len() > 1;
+    matches!(source.content, Some(Content::Sets(_)))
+        || name.split('.').skip(1).any(|part| part == "gmt")
+        || look_like_sets
 }

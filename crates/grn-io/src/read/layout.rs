@@ -6,6 +6,7 @@ use grn_core::text::shorten;
 use super::clues::Clues;
 use super::header::Header;
 use super::text::{Rows, is_missing, is_number};
+use super::traits::column_name;
 use super::words::{Role, is_statistic, key, role};
 use crate::Result;
 use grn_core::names::{NameIndex, groups};
@@ -64,8 +65,9 @@ impl Layout {
         }
 
         let genes_in_columns = matches!(genes_in, Some((GenesIn::Columns, _)));
-        let of_samples: Vec<String> =
-            clues.config.inputs.iter().chain(clues.batch).map(|name| key(name)).chain(["batch".into()]).collect();
+        let config = clues.config;
+        let named = config.inputs.iter().chain(config.traits.iter()).chain(config.survival.iter()).chain(clues.batch);
+        let of_samples: Vec<String> = named.map(|name| key(column_name(name))).chain(["batch".into()]).collect();
         let mut layout =
             Self { names: first_names_rows.then_some(first), details: Vec::new(), numbers: Vec::new(), genes_in };
         for (column, name) in header.names.iter().enumerate().skip(header.first) {

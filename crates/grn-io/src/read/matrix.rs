@@ -78,8 +78,10 @@ impl Matrix {
             }
             (None, _) => None,
         };
-        let design =
-            |sheet: &Sheet, stacked: bool| Courses::of(sheet, self.samples.as_deref(), stacked, clues.config.bins);
+        // A time of survival is no time of sampling.
+        let design = |sheet: &Sheet, stacked: bool| {
+            Courses::of(&sheet.without(&clues.config.survival), self.samples.as_deref(), stacked, clues.config.bins)
+        };
         let Courses { series, cohorts, time_unit } =
             match given.as_ref().map(|sheet| design(sheet, false)).transpose()?.filter(|given| !given.is_empty()) {
                 Some(given) => given,

@@ -20,17 +20,20 @@ mod list;
 mod matrix;
 mod networks;
 mod pairs;
+mod priors;
 mod pseudotime;
 mod sheet;
 pub(crate) mod text;
 mod time;
+mod traits;
 mod words;
 
 pub mod limits;
 
-pub use dataset::{Loaded, dataset};
+pub use dataset::{Loaded, dataset, with_priors};
 pub use formats::input_checksum;
 pub use gmt::gene_sets;
 pub use matrix::FileFacts;
-pub use pairs::{PairRow, Pairs};
+pub use pairs::{Meaning, PairRow, Pairs};
 pub use text::Decimal;
+pub use traits::traits;

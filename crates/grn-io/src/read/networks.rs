@@ -1,11 +1,11 @@
-//! Gives the pairs of a file their meaning: a gold standard, priors, or a learner's edges.
+//! Gives the pairs of a file their meaning: a gold standard, or a learner's edges.
 
 use std::collections::HashSet;
 
 use grn_core::names::NameIndex;
 use grn_core::score::Gold;
 use grn_core::text::{count, examples};
-use grn_core::{Dataset, Edge, Edges, Prior, Priors, Sign};
+use grn_core::{Dataset, Edge, Edges};
 
 use super::Pairs;
 use crate::{Error, Result};
@@ -49,55 +49,6 @@ impl Pairs {
             ));
         }
         Ok(gold)
-    }
-
-    /// The pairs as signed prior probabilities. The first `genes` of `names` are genes, and the others only regulate.
-    pub fn priors(self, names: &[String], genes: usize, notices: &mut Vec<String>) -> Result<Priors> {
-        /// The probability of an edge that is listed without one.
-        const LIKELY: f64 = 0.5;
-        let index = NameIndex::new(names);
-        let rows: Vec<Option<usize>> = self.genes.iter().map(|name| index.find(name)).collect();
-        // A known network, as Inferelator takes it: 0 there means unknown, and -1 is an inhibition.
-        let is_network = self.rows.iter().all(|row| row.value == 0.0 || row.value.abs() == 1.0);
-        // Only beside a -1 does a 1 mean an activation.
-        let is_signed = is_network && self.rows.iter().any(|row| row.value < 0.0);
-        let (mut priors, mut seen, mut unknown) = (Vec::new(), HashSet::new(), 0);
-        for row in self.rows.iter().filter(|row| !is_network || row.value != 0.0) {
-            let probability = if is_network { LIKELY } else { row.value };
-            if !(0.0..=1.0).contains(&probability) {
-                return Err(Error::at(
-                    &self.path,
-                    row.line,
-                    format!("{probability} is not a probability. Give a value from 0 to 1"),
-                ));
-            }
-            match (rows[row.regulator], rows[row.target].filter(|&target| target < genes)) {
-                (Some(regulator), Some(target)) => {
-                    let sign = if is_signed && row.sign == Sign::Unknown { Sign::of(row.value) } else { row.sign };
-                    priors.extend(seen.insert((regulator, target)).then_some(Prior {
-                        regulator,
-                        target,
-                        probability,
-                        sign,
-                    }));
-                }
-                _ => unknown += 1,
-            }
-        }
-        if priors.is_empty() {
-            return Err(super::list::no_match(&self.path, "prior edge", &self.genes, names));
-        }
-        notices.extend(self.notices);
-        if is_network {
-            notices.push(format!(
-                "the priors give no probabilities, so each of their {} gets {LIKELY}",
-                count(priors.len(), "edge")
-            ));
-        }
-        if unknown > 0 {
-            notices.push(format!("left out {} whose genes are not in the data", count(unknown, "prior edge")));
-        }
-        Priors::new(priors).map_err(|cause| Error::new(&self.path, cause))
     }
 
     /// The pairs as edges of `data`. Those from a gene that is no regulator are dropped, and so are repeats.

@@ -57,6 +57,13 @@ impl Sheet {
         exact.or_else(|| self.columns.iter().find(|column| key(&column.name) == key(name)))
     }
 
+    /// The sheet without the columns of these names.
+    pub fn without(&self, names: &[String]) -> Self {
+        let mut sheet = self.clone();
+        sheet.columns.retain(|column| names.iter().all(|name| key(name) != key(&column.name)));
+        sheet
+    }
+
     /// A problem with one row.
     pub fn error(&self, row: usize, problem: impl std::fmt::Display) -> Error {
         Error { line: self.lines.get(row).copied(), ..Error::new(&self.path, problem) }

@@ -44,7 +44,7 @@ pub fn read_edges(path: &Path, names: &mut Vec<String>, limit: usize) -> Result<
             selected: row.cell(4) == b"true",
         });
         for (column, own) in edges.columns.iter_mut().enumerate() {
-            own.values.push(number(5 + column)?);
+            own.values.push(if own.is_flag() { (row.cell(5 + column) == b"true").into() } else { number(5 + column)? });
         }
     }
     edges.scored = edges.ranked.len();

@@ -14,6 +14,8 @@ pub const FORMAT_VERSION: u32 = 1;
 pub const EDGES_FILE: &str = "edges.tsv";
 /// The model with its preparation.
 pub const MODEL_FILE: &str = "model.json";
+/// The activity of each regulon or module in each sample.
+pub const ACTIVITIES_FILE: &str = "activities.tsv";
 /// The report.
 pub const REPORT_FILE: &str = "report.html";
 /// What a report is drawn from, but for the edges and the expression values.

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use grn_core::{
     About, Annotation, Context, Controls, Dataset, Design, Fit, Intervention, Invalid, Pathway, PathwayClass,
-    PathwayUse, Profiles, RegulatorKind, Regulators, Series, Table,
+    PathwayUse, Priors, Profiles, RegulatorKind, Regulators, Series, Table,
 };
 use serde::{Deserialize, Serialize};
 
@@ -47,6 +47,7 @@ struct StoredData {
     regulators: Option<Vec<usize>>,
     extra_regulators: Profiles,
     extra_kinds: Vec<RegulatorKind>,
+    unmeasured_regulators: Vec<String>,
     pathways: Vec<Pathway>,
 }
 
@@ -99,7 +100,7 @@ fn migrated(mut fit: Fit) -> Fit {
 
 impl StoredData {
     fn new(data: &Dataset) -> Self {
-        let Context { design, regulators, pathways, .. } = data.context();
+        let Context { design, regulators, priors, pathways } = data.context();
         Self {
             expression: data.expression.select_samples(&[]),
             samples: design.samples().to_vec(),
@@ -111,6 +112,7 @@ impl StoredData {
             regulators: regulators.listed().map(<[usize]>::to_vec),
             extra_regulators: regulators.extra().clone(),
             extra_kinds: regulators.kinds().to_vec(),
+            unmeasured_regulators: priors.unmeasured().to_vec(),
             pathways: pathways.clone(),
         }
     }
@@ -124,6 +126,7 @@ impl StoredData {
             .with_inputs(self.inputs)?
             .with_interventions(self.interventions)?;
         let regulators = Regulators::restored(self.regulators, self.extra_regulators, self.extra_kinds);
-        Dataset::new(expression, Context { regulators, pathways: self.pathways, ..design.into() })
+        let priors = Priors::default().with_unmeasured(self.unmeasured_regulators)?;
+        Dataset::new(expression, Context { design, regulators, priors, pathways: self.pathways })
     }
 }

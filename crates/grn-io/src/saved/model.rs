@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use grn_core::activity::ActivityModel;
 use grn_core::prepare::Preparation;
 use grn_core::{Predictor, Registry};
 use serde::{Deserialize, Serialize};
@@ -10,14 +11,16 @@ use serde_json::value::RawValue;
 use super::format::{MODEL_FILE, damaged, read_versioned};
 use crate::{Error, Result};
 
-/// A model that is ready to predict.
+/// A model that is ready for new data.
 pub struct Model {
     /// The kind of learner that made it.
     pub kind: String,
     /// How new data are prepared for it.
     pub preparation: Preparation,
-    /// The model itself.
-    pub predictor: Box<dyn Predictor>,
+    /// What predicts expression, if the learner has such a model.
+    pub predictor: Option<Box<dyn Predictor>>,
+    /// What gives activities, if it found regulons or modules.
+    pub activities: Option<ActivityModel>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -26,17 +29,19 @@ pub(crate) struct Saved {
     pub kind: String,
     pub preparation: Preparation,
     pub model: Option<Box<RawValue>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub activities: Option<ActivityModel>,
 }
 
 impl Model {
     /// Loads a `model.json`, or the one in a job's folder.
     pub fn load(path: &Path, registry: &Registry) -> Result<Self> {
         let path = &if path.is_dir() { path.join(MODEL_FILE) } else { path.into() };
-        let Saved { kind, preparation, model, .. } = read_versioned(path)?;
-        let entry = registry.get(&kind).map_err(|error| Error::new(path, error.problem))?;
-        let model =
-            model.ok_or_else(|| Error::new(path, format!("`{kind}` gives a network, but no model that predicts")))?;
-        let predictor = (entry.load)(model.get()).map_err(|cause| damaged(path, cause))?;
-        Ok(Self { kind, preparation, predictor })
+        let Saved { kind, preparation, model, activities, .. } = read_versioned(path)?;
+        let load = |model: Box<RawValue>| {
+            let entry = registry.get(&kind).map_err(|error| Error::new(path, error.problem))?;
+            (entry.load)(model.get()).map_err(|cause| damaged(path, cause))
+        };
+        Ok(Self { predictor: model.map(load).transpose()?, kind, preparation, activities })
     }
 }

@@ -2,12 +2,13 @@ use std::path::Path;
 
 use grn_core::{Column, Table};
 
+use super::format::ACTIVITIES_FILE;
 use crate::Result;
 use crate::read::text::Rows;
 
 /// Reads any table of grn's but the edges. Columns of names stay text, whatever they look like.
 pub fn read_table(path: &Path) -> Result<Table> {
-    const NAMES: [&str; 20] = [
+    const NAMES: [&str; 23] = [
         "gene",
         "regulator",
         "target",
@@ -28,6 +29,9 @@ pub fn read_table(path: &Path) -> Result<Table> {
         "op",
         "used_as",
         "reason",
+        "name",
+        "trait",
+        "level",
     ];
     let mut rows = Rows::open(path)?;
     let headers = rows.require("its header")?.texts(path)?;
@@ -35,8 +39,9 @@ pub fn read_table(path: &Path) -> Result<Table> {
     let holds_text = |column: usize| {
         rows.ahead().iter().any(|row| !row.cell(column).is_empty() && number(row.cell(column)).is_none())
     };
+    let is_sample = |column: usize| column > 0 && path.ends_with(ACTIVITIES_FILE);
     let empty = |column: usize| {
-        if NAMES.contains(&headers[column].as_str()) || holds_text(column) {
+        if !is_sample(column) && (NAMES.contains(&headers[column].as_str()) || holds_text(column)) {
             Column::Text(Vec::new())
         } else {
             Column::Numbers(Vec::new())

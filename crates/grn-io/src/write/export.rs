@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 
-use grn_core::{Edge, Edges, Sign};
+use grn_core::{Edge, EdgeColumn, Edges, Sign};
 use maud::html;
 use serde_json::Value;
 
@@ -67,6 +67,11 @@ fn interaction(edge: &Edge) -> &'static str {
     }
 }
 
+fn cell(column: &EdgeColumn, rank: usize) -> String {
+    let value = column.values[rank];
+    if column.is_flag() { (value > 0.0).to_string() } else { format!("{value:?}") }
+}
+
 /// XML and line-based formats have no way to write a control character.
 fn printable(name: &str) -> String {
     name.replace(|character: char| character.is_control() || matches!(character, '\u{fffe}' | '\u{ffff}'), " ")
@@ -74,23 +79,25 @@ fn printable(name: &str) -> String {
 
 fn graphml(network: &Network, out: &mut dyn Write) -> io::Result<()> {
     let columns = &network.edges.columns;
-    let keys = [("score", "double"), ("sign", "string"), ("selected", "boolean")]
-        .into_iter()
-        .chain(columns.iter().map(|column| (column.name.as_str(), "double")));
+    let keys = [("score", "double"), ("sign", "string"), ("selected", "boolean")].into_iter().chain(
+        columns.iter().map(|column| (column.name.as_str(), if column.is_flag() { "boolean" } else { "double" })),
+    );
     let markup = html! {
-        graphml xmlns="http://graphml.graphdrawing.org/xmlns" {
-            @for (name, kind) in keys { key id=(name) for="edge" "attr.name"=(name) "attr.type"=(kind) {} "\n" }
-            graph edgedefault="directed" {
-                @for name in network.nodes() { node id=(printable(name)) {} "\n" }
-                @for (rank, link) in network.chosen() {
-                    edge source=(printable(&network.names[link.regulator])) target=(printable(&network.names[link.target])) {
-                        data key="score" { (link.score) } data key="sign" { (link.sign.symbol()) } data key="selected" { (link.selected) }
-                        @for column in columns { data key=(column.name) { (column.values[rank]) } }
-                    } "\n"
+            graphml xmlns="http://graphml.graphdrawing.org/xmlns" {
+                @for (name, kind) in keys { key id=(name) for="edge" "attr.name"=(name) "attr.type"=(kind) {} "\n" }
+                graph edgedefault="directed" {
+                    @for name in network.nodes() { node id=(printable(name)) {} "\n" }
+                    @for (rank, link) in network.chosen() {
+                        edge source=(printable(&network.names[link.regulator])) target=(printable(&network.names[link.target])) {
+                            data key="score" { (link.score) } data key="sign" { (link.sign.symbol()) } data key="selected" { (link.selected) }
+                            @for column in columns { data key=(column.name) {
+    @if column.is_flag() { (cell(column, rank)) } @else { (column.values[rank]) }
+    } }
+                        } "\n"
+                    }
                 }
             }
-        }
-    };
+        };
     writeln!(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{}", markup.0)
 }
 
@@ -134,7 +141,7 @@ fn cytoscape(network: &Network, out: &mut dyn Write) -> io::Result<()> {
         headers
             .iter()
             .zip(&network.edges.columns)
-            .try_for_each(|(header, column)| write!(out, ",{header}:{:?}", column.values[rank]))?;
+            .try_for_each(|(header, column)| write!(out, ",{header}:{}", cell(column, rank)))?;
         write!(out, "}}}}")?;
     }
     writeln!(out, "]}}}}")

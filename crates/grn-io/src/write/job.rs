@@ -1,8 +1,9 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
+use grn_core::activity::ActivityModel;
 use grn_core::prepare::Preparation;
-use grn_core::{About, Dataset, Fit, Module, PathwayClass, Table, Trajectories};
+use grn_core::{About, Dataset, Fit, Module, PathwayClass, Signature, Signatures, Table, Trajectories};
 
 use super::{Folder, modules, tsv};
 use crate::Result;
@@ -19,6 +20,8 @@ pub struct JobResult<'a> {
     pub data: &'a Dataset,
     /// The result.
     pub fit: &'a Fit,
+    /// What gives new samples their activities.
+    pub activity_model: Option<&'a ActivityModel>,
 }
 
 impl<'a> JobResult<'a> {
@@ -33,6 +36,9 @@ impl<'a> JobResult<'a> {
         }
         if let Some(modules) = self.modules_in_input_units() {
             modules::write_texts(folder, &modules, data)?;
+        }
+        if let Some(model) = self.activity_model.filter(|_| fit.modules.is_none()) {
+            folder.write("regulons.gmt", |out| regulons(out, &model.signatures, data))?;
         }
         folder.write(FIT_FILE, |out| write_fit(out, about, data, fit))?;
         folder.write(VALUES_FILE, |out| write_values(out, data))
@@ -58,10 +64,23 @@ impl<'a> JobResult<'a> {
 
     fn write_model(&self, kind: &str, out: &mut dyn Write) -> io::Result<()> {
         let model = self.fit.predictor.as_ref().map(|predictor| predictor.save()).transpose()?;
-        let saved =
-            Saved { format_version: FORMAT_VERSION, kind: kind.into(), preparation: self.preparation.clone(), model };
+        let saved = Saved {
+            format_version: FORMAT_VERSION,
+            kind: kind.into(),
+            preparation: self.preparation.clone(),
+            model,
+            activities: self.activity_model.cloned(),
+        };
         Ok(serde_json::to_writer(out, &saved)?)
     }
+}
+
+fn regulons(out: &mut dyn Write, signatures: &Signatures, data: &Dataset) -> io::Result<()> {
+    let targets = |set: &Signature| set.members.iter().map(|member| member.0).collect();
+    let members: Vec<Vec<usize>> = signatures.sets.iter().map(targets).collect();
+    let named = signatures.sets.iter().zip(&members);
+    let sets: Vec<_> = named.map(|(set, members)| (set.name.as_str(), "regulon", members.as_slice())).collect();
+    tsv::gene_sets(out, &sets, data)
 }
 
 /// One row for each hidden quantity and time point.

@@ -12,4 +12,4 @@ pub use dataset::{dataset_files, plain_inputs};
 pub use folder::Folder;
 pub use job::JobResult;
 pub use modules::tables as module_tables;
-pub use tsv::{as_written, matrix};
+pub use tsv::{activities, as_written, matrix};

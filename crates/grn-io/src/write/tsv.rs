@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use grn_core::activity::Activities;
 use grn_core::{Column, Dataset, Edges, Profiles, Table};
 use rayon::prelude::*;
 
@@ -27,6 +28,14 @@ pub fn matrix<'a>(out: &mut dyn Write, values: &Profiles, samples: impl Iterator
     })
 }
 
+/// Writes a row for each regulon or module, with about seven significant digits.
+pub fn activities(out: &mut dyn Write, Activities { values, samples }: &Activities) -> io::Result<()> {
+    write_rows(out, std::iter::once("name").chain(samples.iter().map(String::as_str)), values.len(), |line, row| {
+        line.text(&values.names()[row]);
+        values.row(row).iter().for_each(|&value| line.short_number(value));
+    })
+}
+
 /// Writes the edge table, with about seven significant digits.
 pub fn edges(out: &mut dyn Write, edges: &Edges, data: &Dataset) -> io::Result<()> {
     let header = ["regulator", "target", "score", "sign", "selected"]
@@ -38,8 +47,10 @@ pub fn edges(out: &mut dyn Write, edges: &Edges, data: &Dataset) -> io::Result<(
         line.text(&data.genes()[edge.target]);
         line.short_number(edge.score);
         line.cell(edge.sign.symbol());
-        line.cell(if edge.selected { "true" } else { "false" });
-        edges.columns.iter().for_each(|column| line.short_number(column.values[rank]));
+        line.flag(edge.selected);
+        for column in &edges.columns {
+            if column.is_flag() { line.flag(column.values[rank] > 0.0) } else { line.short_number(column.values[rank]) }
+        }
     })
 }
 
@@ -110,6 +121,10 @@ impl Lines {
     /// The shortest text that reads back as the same number; nothing for a missing one.
     pub fn number(&mut self, value: f64) {
         if value.is_nan() { self.cell("") } else { self.digits(zmij::Buffer::new().format(value)) }
+    }
+
+    fn flag(&mut self, flag: bool) {
+        self.cell(if flag { "true" } else { "false" });
     }
 
     fn short_number(&mut self, value: f64) {

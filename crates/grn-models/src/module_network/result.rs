@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use grn_core::simd::dot;
 use grn_core::text::{count, thousands};
-use grn_core::{Dataset, Edge, Edges, Fit, FitError, Module, Run, Sign, TreeNode};
+use grn_core::{Dataset, Edge, Edges, Fit, FitError, Module, Run, Sign, Signature, Signatures, Statistic, TreeNode};
 use rayon::prelude::*;
 
 use super::candidates::Candidates;
@@ -77,7 +77,8 @@ impl Outcome<'_> {
                 count(splits().filter(|split| split.pathway.is_some()).count(), "pathway disjunction")
             ),
         ];
-        Ok(Fit { findings, modules: Some(modules), ..Fit::new(self.edges(&model)) }.with_predictor(model))
+        let signatures = Some(signatures(&modules, &model));
+        Ok(Fit { findings, signatures, modules: Some(modules), ..Fit::new(self.edges(&model)) }.with_predictor(model))
     }
 
     fn model(&self, score: &dyn Score, run: &Run) -> Result<Model, FitError> {
@@ -162,6 +163,18 @@ impl Outcome<'_> {
         };
         self.candidates.regulators.iter().map(influence).collect()
     }
+}
+
+/// A module's activity is the mean of its standardised genes, each weighted by its loading over its noise.
+fn signatures(modules: &[Module], model: &Model) -> Signatures {
+    let member = |&gene: &usize| {
+        let Gene { scale, response: Response { loading, noise, .. }, .. } = model.genes[gene];
+        // The pooled score gives genes no noise of their own.
+        (gene, if noise > 0.0 { loading / noise } else { loading } / scale.sd)
+    };
+    let set =
+        |module: &Module| Signature { name: module.name.clone(), members: module.genes.iter().map(member).collect() };
+    Signatures { statistic: Statistic::Sum, sets: modules.iter().map(set).collect() }
 }
 
 /// Adds to each regulator the share of the root's variance that its conditions explain, and that share with its sign.

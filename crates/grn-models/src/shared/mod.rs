@@ -2,5 +2,7 @@
 
 pub mod covariates;
 pub mod pairs;
+pub mod probable;
+pub mod regulons;
 pub mod stored;
 pub mod timing;

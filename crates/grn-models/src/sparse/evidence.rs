@@ -1,14 +1,16 @@
-//! Weighs the sampler's evidence for each edge against that of co-expression.
+//! Weighs the sampler's evidence for each edge against that of co-expression. Where a prior is supported, its regulons
+//! set the odds instead, and the sampler's evidence is added to them.
 
-use std::f64::consts::LN_10;
-
-use grn_core::{Dataset, Edge, EdgeColumn, Edges};
+use grn_core::{Dataset, Edge, Edges, Sign};
+use rayon::prelude::*;
 
 use super::coexpression::Coexpression;
 use super::prior::Beliefs;
 use super::problem::Problem;
 use super::sampled::Sampled;
 use super::tally::EdgeTally;
+use crate::shared::probable::{bounded_log_odds, score, select, soft_plus};
+use crate::shared::regulons::{Regulons, with_those_of_priors};
 
 /// From this probability on, chains hardly ever let go of an edge, so its last log odds rank it.
 const CERTAIN: f64 = 0.99;
@@ -16,6 +18,8 @@ const CERTAIN: f64 = 0.99;
 const TIE_BREAK: f64 = 2.0;
 /// An edge that missed the shortlist has its prior log odds less this, as one without any effect would.
 const NO_EFFECT: f64 = 3.0;
+/// From this weight on, effects and signs are the sampler's.
+const LEADING: f64 = 0.5;
 
 pub struct Evidence<'a> {
     pub data: &'a Dataset,
@@ -25,6 +29,7 @@ pub struct Evidence<'a> {
     pub beliefs: &'a Beliefs<'a>,
     pub sampled: &'a Sampled,
     pub coexpression: &'a Coexpression,
+    pub regulons: Option<&'a Regulons<'a>>,
     /// That of the sampler. Co-expression has the rest.
     pub weight: f64,
 }
@@ -34,29 +39,49 @@ impl Evidence<'_> {
     pub fn edges(&self, fdr: f64) -> Edges {
         let mut is_knocked_out = vec![false; self.data.rows()];
         self.data.design().interventions().iter().for_each(|hit| is_knocked_out[hit.gene] = true);
+        let all = with_those_of_priors(self.regulators, self.data);
         let mut edges = Edges::collect(self.data.genes().len(), |target| {
-            let log_odds = self.log_odds(target, &is_knocked_out);
-            self.regulators
-                .iter()
+            let measured = self.log_odds(target, &is_knocked_out).into_iter().map(Some);
+            let unmeasured =
+                (self.regulators.len()..all.len()).map(|place| self.unmeasured_log_odds(target, place, all[place]));
+            let log_odds: Vec<Option<f64>> = measured.chain(unmeasured).collect();
+            all.iter()
                 .zip(log_odds)
-                .map(move |(&regulator, log_odds)| Edge::signed(regulator, target, score(log_odds)))
+                .filter_map(move |(&regulator, log_odds)| Some(Edge::signed(regulator, target, score(log_odds?))))
         });
-        // The false discovery rate of selecting an edge and all before it.
-        let (mut wrong, mut q) = (0.0, Vec::with_capacity(edges.ranked.len()));
-        for edge in &mut edges.ranked {
-            wrong += (-edge.score * LN_10).exp();
-            q.push(wrong / (q.len() + 1) as f64);
-            edge.selected = q[q.len() - 1] <= fdr;
-        }
-        edges.add_column("probability", |edge| probability(edge.score));
-        edges.columns.push(EdgeColumn { name: "q".into(), values: q });
-        edges.add_column("effect", |edge| self.effect(edge));
+        select(&mut edges, self.data.priors(), fdr);
+        let place = |edge: &Edge| all.partition_point(|&row| row < edge.regulator);
+        edges.add_column("effect", |edge| self.effect(edge.target, place(edge)));
         let effects = &edges.columns[edges.columns.len() - 1].values;
-        edges.ranked.iter_mut().zip(effects).for_each(|(edge, &effect)| edge.sign = grn_core::Sign::of(effect));
+        edges
+            .ranked
+            .par_iter_mut()
+            .zip(effects)
+            .for_each(|(edge, &effect)| edge.sign = self.sign(edge, place(edge), effect));
         edges
     }
 
-    /// For each regulator.
+    /// The regulons, if they stand in for co-expression for the regulator in this place.
+    fn regulons_for(&self, place: usize) -> Option<&Regulons<'_>> {
+        self.regulons.filter(|regulons| regulons.speak_for(place))
+    }
+
+    fn unmeasured_log_odds(&self, target: usize, place: usize, regulator: usize) -> Option<f64> {
+        let as_given = || self.data.priors().find(regulator, target).map(|prior| bounded_log_odds(prior.probability));
+        self.regulons_for(place).map(|regulons| regulons.log_odds(target, place)).or_else(as_given)
+    }
+
+    /// Where mRNA says little about a regulator, it says little about the sign too.
+    fn sign(&self, edge: &Edge, place: usize, effect: f64) -> Sign {
+        if place < self.regulators.len() && self.weight >= LEADING {
+            return Sign::of(effect);
+        }
+        let given = self.data.priors().find(edge.regulator, edge.target).map(|prior| prior.sign);
+        let of_regulons = || Some(self.regulons_for(place)?.sign(edge.target, place));
+        given.filter(|&sign| sign != Sign::Unknown).or_else(of_regulons).unwrap_or(Sign::of(effect))
+    }
+
+    /// For each measured regulator.
     fn log_odds(&self, target: usize, is_knocked_out: &[bool]) -> Vec<f64> {
         let usual = self.beliefs.usual_log_odds;
         let mut priors = vec![usual; self.regulators.len()];
@@ -70,6 +95,9 @@ impl Evidence<'_> {
             }
         }
         let weighed = |driver: usize| {
+            if let Some(regulons) = self.regulons_for(driver) {
+                return regulons.log_odds(target, driver) + self.weight * (sampled[driver] - priors[driver]);
+            }
             let together = self.coexpression.log_odds(target, driver) + priors[driver] - usual;
             self.weight * sampled[driver] + (1.0 - self.weight) * together
         };
@@ -84,10 +112,13 @@ impl Evidence<'_> {
         evidence / (1.0 + (evidence / most).powi(4)).powf(0.25)
     }
 
-    fn effect(&self, edge: &Edge) -> f64 {
-        let driver = self.regulators.partition_point(|&row| row < edge.regulator);
-        let ridge = self.coexpression.weight(edge.target, driver);
-        self.sampled.edge(edge.target, driver).filter(|_| self.weight >= 0.5).map_or(ridge, |(_, effect)| effect)
+    /// Zero for a regulator that was not measured.
+    fn effect(&self, target: usize, driver: usize) -> f64 {
+        if driver >= self.regulators.len() {
+            return 0.0;
+        }
+        let ridge = self.coexpression.weight(target, driver);
+        self.sampled.edge(target, driver).filter(|_| self.weight >= LEADING).map_or(ridge, |(_, effect)| effect)
     }
 }
 
@@ -98,18 +129,4 @@ fn sampled_log_odds(tally: &EdgeTally) -> f64 {
         return log_odds;
     }
     log_odds + soft_plus(f64::from(tally.last_log_odds) - log_odds).ln_1p() * TIE_BREAK
-}
-
-/// Minus the base-10 logarithm of the chance that an edge is not there. Unlike a probability, it has no ceiling.
-fn score(log_odds: f64) -> f64 {
-    soft_plus(log_odds) / LN_10
-}
-
-pub fn probability(score: f64) -> f64 {
-    -(-score * LN_10).exp_m1()
-}
-
-/// ln(1 + e^x).
-fn soft_plus(x: f64) -> f64 {
-    x.max(0.0) + (-x.abs()).exp().ln_1p()
 }

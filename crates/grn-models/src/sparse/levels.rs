@@ -8,6 +8,7 @@ use super::timeline::Timeline;
 use super::transform::Transform;
 use super::{Config, smooth};
 use crate::Timing;
+use crate::shared::regulons::with_those_of_priors;
 use rayon::prelude::*;
 
 /// A compendium has at least this share of plain steady states, and series with fewer time points than this.
@@ -114,7 +115,8 @@ fn regulators(data: &Dataset, limit: Option<usize>, run: &Run) -> Vec<usize> {
     let spreads: Vec<f64> = data.expression.rows().map(|row| Scale::of(row).sd).collect();
     all[..genes].sort_by(|&a, &b| spreads[b].total_cmp(&spreads[a]));
     all.drain(limit..genes);
-    all.sort_unstable();
+    let mut all = with_those_of_priors(&all, data);
+    all.retain(|&row| row < data.rows());
     all
 }
 

@@ -53,6 +53,8 @@ use prior::Beliefs;
 use result::Findings;
 use sampled::{Sampler, shortlist};
 
+use crate::shared::regulons::Regulons;
+
 /// Up to this many pairs, a response may be curved. That takes four times the work.
 const CURVED_PAIRS: usize = 250_000;
 
@@ -104,7 +106,12 @@ impl Learner for Sparse {
         let (columns, tried) = (columns_of(regulators), shortlist(genes, regulators).unwrap_or(regulators));
         let of_cells = 4 * cells * (columns * columns + rows * (genes + columns));
         let of_chains = (self.0.chains + 2) * genes * (12 * tried + 4 * columns_of(tried));
-        let of_coexpression = 4 * genes * regulators;
+        let of_regulons = if data.priors().is_empty() {
+            0
+        } else {
+            Regulons::memory(data, regulators + data.priors().by_regulator().count())
+        };
+        let of_coexpression = 4 * genes * regulators + of_regulons;
         of_cells + 32 * rows * (genes + columns) + of_chains + of_coexpression + grn_core::Edges::memory(data)
     }
 
@@ -128,6 +135,8 @@ impl Learner for Sparse {
         let (sampled, problem) = sampler.sample(&nuisance, run)?;
         let coexpression = Coexpression::new(data, &levels, plain_spectrum(&levels, whitened)?)?;
 
+        let regulons =
+            (!data.priors().is_empty()).then(|| Regulons::learn(data, &levels.regulators, run)).transpose()?;
         let evidence = Evidence {
             data,
             regulators: &levels.regulators,
@@ -135,6 +144,7 @@ impl Learner for Sparse {
             beliefs: &beliefs,
             sampled: &sampled,
             coexpression: &coexpression,
+            regulons: regulons.as_ref(),
             weight,
         };
         let whole = whole.as_ref().unwrap_or(&sampled);

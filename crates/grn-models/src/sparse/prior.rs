@@ -4,6 +4,7 @@
 use grn_core::Dataset;
 
 use super::drivers::{Driver, Drivers, Source};
+use crate::shared::probable::bounded_log_odds;
 
 /// Stands for a prior probability of zero.
 pub const NEVER: f32 = -1e9;
@@ -27,8 +28,6 @@ const INPUT: Shape = Shape { present: 1.0, absent: 2.0, form_weight: 1.0 };
 const STIMULUS: Shape = Shape { present: 1.0, absent: 4.0, form_weight: 0.2 };
 /// The edges' worth of belief that all forms are equally usual.
 const EVEN_FORM_WEIGHT: f32 = 5.0;
-/// A probability of the user's is kept within these, so that its odds are finite.
-const GIVEN_BOUNDS: (f64, f64) = (1e-9, 0.999);
 
 /// A driver's Beta prior on its share of targets, and the weight of its Dirichlet prior on forms.
 #[derive(Clone, Copy)]
@@ -74,10 +73,8 @@ impl<'a> Beliefs<'a> {
         };
         let mut given = vec![Vec::new(); targets];
         for prior in data.priors().iter() {
-            let probability = prior.probability.clamp(GIVEN_BOUNDS.0, GIVEN_BOUNDS.1);
-            given[prior.target].extend(
-                driver_of[prior.regulator].map(|driver| (driver, (probability / (1.0 - probability)).ln() as f32)),
-            );
+            let driver = driver_of.get(prior.regulator).copied().flatten();
+            given[prior.target].extend(driver.map(|driver| (driver, bounded_log_odds(prior.probability) as f32)));
         }
         driver_of.truncate(targets);
         Self {

@@ -8,12 +8,14 @@ use grn_core::{Dataset, Edges, Fit, Profiles, Table, Trajectories};
 
 use super::Config;
 use super::drivers::{Drivers, Source};
-use super::evidence::{Evidence, probability};
+use super::evidence::Evidence;
 use super::forecast::Model;
 use super::levels::Levels;
 use super::posterior::Posterior;
 use super::sampled::Sampled;
 use super::tally::Tally;
+use crate::shared::probable::probability;
+use crate::shared::regulons::signatures;
 
 /// Less likely edges are left out of the saved model.
 const SAVED: f32 = 0.05;
@@ -47,8 +49,9 @@ impl Findings<'_> {
         let selection = Some(self.describe_selection(&edges));
         let findings = vec![
             format!(
-                "The sparse model has {:.0}% of the say, and co-expression the rest; the more genes move together, the less it has.",
-                100.0 * self.evidence.weight
+                "The sparse model has {:.0}% of the say, and {} the rest; the more genes move together, the less it has.",
+                100.0 * self.evidence.weight,
+                if self.has_supported_prior() { "the prior's regulons" } else { "co-expression" }
             ),
             format!(
                 "Across {}, probabilities have a standard error of {error:.3}. The likelihood has the power {:.2}.",
@@ -57,6 +60,11 @@ impl Findings<'_> {
             ),
         ];
         let mut fit = Fit { selection, findings, trace: trace.clone(), stop: *stop, ..Fit::new(edges) };
+        fit.signatures = Some(signatures(&fit.edges, self.data));
+        if let Some(regulons) = self.evidence.regulons {
+            fit.findings.insert(0, regulons.support.describe());
+            fit.tables.push(regulons.table(&fit.edges));
+        }
         if !self.levels.timeline.series.is_empty() {
             let half_lives: Vec<f64> = means.log_decay.iter().map(|decay| LN_2 / decay.exp()).collect();
             fit.findings.push(format!(
@@ -75,10 +83,19 @@ impl Findings<'_> {
         fit.with_predictor(self.model())
     }
 
+    fn has_supported_prior(&self) -> bool {
+        self.evidence.regulons.is_some_and(|regulons| regulons.support.is_supported)
+    }
+
     /// What the false discovery rate is a rate of.
     fn describe_selection(&self, edges: &Edges) -> String {
         let (selected, all, fdr) = (thousands(edges.selected()), count(edges.scored, "edge"), self.config.fdr);
-        if self.evidence.weight < TRUSTED {
+        if self.evidence.weight < TRUSTED && self.has_supported_prior() {
+            return format!(
+                "Selected {selected} of {all} at a false discovery rate of {fdr}. That is the rate of edges that a prior like \
+                 this one would not list, had it covered their targets."
+            );
+        } else if self.evidence.weight < TRUSTED {
             return format!(
                 "Selected {selected} of {all} at a false discovery rate of {fdr}. That is the rate of pairs that only seem to \
                  move together. Hidden causes dominate these data, so it does not say how many edges are regulation."

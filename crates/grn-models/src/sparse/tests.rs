@@ -1,6 +1,6 @@
 use faer::Mat;
 use grn_core::linalg::Cholesky;
-use grn_core::{Context, Dataset, Design, Fit, Learner, Prior, Priors, Profiles, Regulators, Run, Sign};
+use grn_core::{Context, Dataset, Design, Fit, Learner, Prior, Priors, Profiles, Regulators, Run};
 use rand::RngExt;
 use rand_distr::StandardNormal;
 use statrs::function::gamma::ln_gamma;
@@ -10,7 +10,6 @@ use super::chain::Chain;
 use super::coexpression::Coexpression;
 use super::drivers::Drivers;
 use super::dynamics::Dynamics;
-use super::evidence::probability;
 use super::levels::Levels;
 use super::nuisance::Nuisance;
 use super::posterior::{self, Effort};
@@ -18,6 +17,7 @@ use super::prior::{Beliefs, MUTUAL};
 use super::problem::Problem;
 use super::timeline::Timeline;
 use super::{Config, Sparse};
+use crate::shared::probable::probability;
 use crate::simulate::{Hill, Simulator};
 
 /// The covariance of a gene's values, and the response of its mean to a drive, straight from the differential equation.
@@ -67,7 +67,7 @@ fn the_sampler_matches_enumeration() {
     });
     let mut series = Design::even_series(&[9, 7]).series().to_vec();
     series[0].times = vec![0.0, 0.5, 1.0, 2.0, 3.0, 4.0, 6.0, 7.0, 10.0];
-    let priors = Priors::new(vec![Prior { regulator: 2, target: 0, probability: 0.6, sign: Sign::Unknown }]).unwrap();
+    let priors = Priors::new(vec![Prior { probability: 0.6, ..Prior::listed(2, 0) }]).unwrap();
     let data =
         Dataset::new(values, Context { priors, ..Design::numbered(19).with_series(series).unwrap().into() }).unwrap();
     let levels = Levels::new(&data, &Config::default(), &run).unwrap();

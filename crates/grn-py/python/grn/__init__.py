@@ -14,9 +14,9 @@ from typing import Any
 from . import _grn
 from ._grn import GrnError
 from ._inputs import Data, Setting, as_json, dataset, dataset_keys, source
-from ._result import Result, Study
+from ._result import ActivityResult, Result, Study
 
-__all__ = ["GrnError", "Result", "Study", "fit", "hankel", "load", "run", "score"]
+__all__ = ["ActivityResult", "GrnError", "Result", "Study", "activity", "fit", "hankel", "load", "run", "score"]
 __version__ = _grn.VERSION
 
 
@@ -42,6 +42,24 @@ def fit(
     return Result(fitted, None if out is None else Path(out).absolute())
 
 
+def activity(
+    data: Data,
+    network: Data,
+    *,
+    min_targets: int = 5,
+    out: str | os.PathLike[str] | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    **options: Setting,
+) -> ActivityResult:
+    """Gives each sample the activity of each regulator of a network: a file, a DataFrame, a dict of sets, or a result.
+
+    `options` are the keys of a data set, such as `samples`, `traits` and `survival`.
+    """
+    measured = _grn.Engine(seed, threads).activity(dataset(data, options), _edges("network", network), min_targets, out)
+    return ActivityResult(*measured)
+
+
 def run(
     config: str | os.PathLike[str],
     out: str | os.PathLike[str] | None = None,
@@ -60,9 +78,7 @@ def score(
     edges: Data, gold: Data, *, universe: str = "auto", seed: int | None = None, threads: int | None = None
 ) -> dict[str, Any]:
     """Scores a result, a file or a DataFrame of edges against a gold standard."""
-    given = edges._source if isinstance(edges, Result) else edges
-    ranking = given if isinstance(given, _grn.Fit) else source("edges", given)
-    return dict(json.loads(_grn.Engine(seed, threads).score(ranking, source("gold", gold), universe)))
+    return dict(json.loads(_grn.Engine(seed, threads).score(_edges("edges", edges), source("gold", gold), universe)))
 
 
 def hankel(data: Data, *, seed: int | None = None, threads: int | None = None, **settings: Setting) -> dict[str, Any]:
@@ -79,6 +95,11 @@ def load(folder: str | os.PathLike[str]) -> Result | Study:
     if (path / "summary.json").exists():
         return Study(path)
     raise GrnError(f"{path}: it holds no result of grn. Name the --out folder of a fit or a run")
+
+
+def _edges(key: str, edges: Data) -> _grn.Fit | _grn.Source:
+    given = edges._source if isinstance(edges, Result) else edges
+    return given if isinstance(given, _grn.Fit) else source(key, given)
 
 
 def _take_dataset_keys(settings: dict[str, Setting]) -> dict[str, Setting]:

@@ -16,7 +16,7 @@ from . import _grn
 if TYPE_CHECKING:
     import pandas as pd
 
-#: A path; a DataFrame, an array, a sparse matrix or an AnnData; a list of such; names; or, for pathways, a dict.
+#: A path; a DataFrame, an array, a sparse matrix or an AnnData; a list of such; names; or, for gene sets, a dict.
 Data: TypeAlias = Any
 #: Whatever the setting takes in a config.
 Setting: TypeAlias = Any
@@ -59,7 +59,7 @@ def source(key: str, value: Data, layer: str | None = None) -> _grn.Source:
         return _frame(value)
     if key in LISTS_OF_NAMES:
         return _grn.Source.names(_names(value))
-    if key == "pathways":
+    if isinstance(value, Mapping):
         return _grn.Source.gene_sets([(str(name), _names(genes)) for name, genes in value.items()])
     if hasattr(value, "obs"):
         return _cells(value, layer)

@@ -8,7 +8,7 @@ import os
 from abc import ABC, abstractmethod
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from . import _grn
 from ._inputs import Data, Setting, dataset
@@ -43,7 +43,56 @@ class Tables(ABC):
         return [*super().__dir__(), *self.tables]
 
 
-class Result(Tables):
+class WithActivities(Tables):
+    """A result that may have `.activities`: a row for each regulon or module, and a column for each sample."""
+
+    @abstractmethod
+    def _activities(self) -> pd.DataFrame | None: ...
+
+    @cached_property
+    def activities(self) -> pd.DataFrame:
+        """In standard deviations across the samples."""
+        found = self._activities()
+        if found is None:
+            raise _grn.GrnError("this result has no regulons or modules. `grn.activity` measures any network")
+        return found
+
+    def to_obsm(self, cells: Data, key: str = "activities") -> None:
+        """Puts the activities in `cells.obsm[key]` of an AnnData. A sample that was left out gets NaN."""
+        names = cells.obs_names
+        if not names.is_unique:
+            raise _grn.GrnError("the cells' names repeat. Call `obs_names_make_unique()` first, and measure again")
+        used_as = self.sample_checks.set_index("sample")["used_as"]
+        absent = names.difference(used_as.index)
+        if len(absent):
+            raise _grn.GrnError(f"{len(absent)} of these cells are not in the result, such as {absent[0]}")
+        cells.obsm[key] = self.activities.T.reindex(used_as[names]).set_axis(names).rename_axis(columns=None)
+
+
+class ActivityResult(WithActivities):
+    """What `grn.activity` gives: `.activities`, `.sample_checks` and, with traits, `.associations`."""
+
+    def __init__(self, record: str, values: _grn.Labelled, tables: list[tuple[str, _grn.Columns]]) -> None:
+        self.info = json.loads(record)
+        self._values = values
+        self._in_memory = dict(tables)
+
+    @property
+    def tables(self) -> list[str]:
+        """The names of the tables."""
+        return sorted(["activities", *self._in_memory])
+
+    def _columns(self, name: str) -> _grn.Columns:
+        return self._in_memory[name]
+
+    def _activities(self) -> pd.DataFrame:
+        return _labelled(self._values, "name")
+
+    def __repr__(self) -> str:
+        return "\n".join([self.info["read"], *self.info["findings"]])
+
+
+class Result(WithActivities):
     """One learner's result on one data set: `.edges`, and tables such as `.modules`, `.splits` or `.half_lives`."""
 
     def __init__(self, source: _grn.Fit | Path, folder: Path | None = None) -> None:
@@ -61,7 +110,16 @@ class Result(Tables):
     @property
     def tables(self) -> list[str]:
         """The names of the tables."""
-        return super().tables if isinstance(self._source, Path) else sorted(["edges", *self._in_memory])
+        if isinstance(self._source, Path):
+            return super().tables
+        return sorted(["edges", *self._in_memory, *(["activities"] if self._source.activities() else [])])
+
+    def _activities(self) -> pd.DataFrame | None:
+        if "activities" not in self.tables:
+            return None
+        if isinstance(self._source, Path):
+            return _frame(self._columns("activities")).set_index("name")
+        return _labelled(self._source.activities(), "name")
 
     @cached_property
     def _in_memory(self) -> dict[str, _grn.Columns]:
@@ -73,13 +131,20 @@ class Result(Tables):
         )
 
     def predict(
-        self, data: Data, *, seed: int | None = None, threads: int | None = None, **options: Setting
+        self,
+        data: Data,
+        *,
+        what: Literal["expression", "activities"] | None = None,
+        seed: int | None = None,
+        threads: int | None = None,
+        **options: Setting,
     ) -> pd.DataFrame:
-        """Predicts new data: genes in rows and samples in columns. `options` are those of a data set."""
-        import pandas as pd
-
-        genes, samples, values = _grn.Engine(seed, threads).predict(self._source, dataset(data, options))
-        return pd.DataFrame(values, pd.Index(genes, name="gene"), samples, copy=False)
+        """Predicts new data, with samples in columns: the genes, or else the activities. `options` are a data set's."""
+        if what not in (None, "expression", "activities"):
+            raise _grn.GrnError(f"`what`: must be `expression` or `activities`, not `{what}`")
+        genes, activities = _grn.Engine(seed, threads).predict(self._source, dataset(data, options))
+        wants_genes = what == "expression" or (what is None and genes is not None)
+        return _labelled(genes, "gene") if wants_genes else _labelled(activities, "name")
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Writes the files that `grn fit --out` would, report.html among them."""
@@ -127,6 +192,15 @@ class Study(Tables):
 
 def _record(path: Path) -> dict[str, Any]:
     return dict(json.loads(path.read_text("utf-8")))
+
+
+def _labelled(matrix: _grn.Labelled | None, index_name: str) -> pd.DataFrame:
+    import pandas as pd
+
+    if matrix is None:
+        raise _grn.GrnError("this model gives nothing of that kind. `what` picks `expression` or `activities`")
+    rows, samples, values = matrix
+    return pd.DataFrame(values, pd.Index(rows, name=index_name), samples, copy=False)
 
 
 def _frame(columns: _grn.Columns) -> pd.DataFrame:

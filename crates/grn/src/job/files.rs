@@ -5,7 +5,7 @@ use std::path::Path;
 use grn_core::enrichment::{Enriched, enrichment};
 use grn_core::{Dataset, Fit, Observer, Pathway};
 use grn_io::saved::{EDGES_FILE, MODEL_FILE, REPORT_FILE};
-use grn_io::write::{Folder, JobResult};
+use grn_io::write::Folder;
 use grn_report::Report;
 
 use crate::{Error, Fitted, JobRecord, RECORD, Result};
@@ -17,8 +17,9 @@ pub fn claim(path: &Path) -> Result<Folder> {
 
 /// Writes a job's files, unless the user has asked to stop.
 pub fn save(fitted: &Fitted, record: &JobRecord, mut folder: Folder, observer: &dyn Observer) -> Result<()> {
-    let (Fitted { preparation, data, fit }, about) = (fitted, &record.about());
-    JobResult { preparation, data, fit }.write(about, &mut folder)?;
+    let (Fitted { data, fit, .. }, about) = (fitted, &record.about());
+    fitted.as_result().write(about, &mut folder)?;
+    fitted.activities.iter().try_for_each(|activities| activities.write(&mut folder))?;
     let report = Report { about, data, fit, predictor: fit.predictor.as_deref(), enrichment: None };
     write_report(&mut folder, report, data.pathways())?;
     if observer.interrupted() {

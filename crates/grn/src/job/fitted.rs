@@ -1,6 +1,9 @@
+use grn_core::activity::{ActivityModel, Readout, Trait};
 use grn_core::prepare::{Preparation, PrepareConfig};
-use grn_core::{Dataset, Fit, FitError, Learner, Measurements, Run};
+use grn_core::{Dataset, EdgeColumn, FEWEST_TARGETS, Fit, FitError, Learner, Measurements, Run, Signatures};
+use grn_io::write::JobResult;
 
+use crate::TestedActivities;
 use crate::cost::memory;
 
 /// A result with the data that it was fitted to.
@@ -11,6 +14,10 @@ pub struct Fitted {
     pub data: Dataset,
     /// The result.
     pub fit: Fit,
+    /// The activities of its regulons or modules, if it has any.
+    pub activities: Option<TestedActivities>,
+    /// What gives new samples theirs.
+    pub activity_model: Option<ActivityModel>,
 }
 
 impl Fitted {
@@ -21,12 +28,44 @@ impl Fitted {
         learner: &dyn Learner,
         run: &Run,
     ) -> Result<Self, FitError> {
-        learner.needs().check(data.design())?;
+        learner.check(data.context())?;
         let (preparation, data) = prepare.learn(data, learner.follows_time(), run)?;
-        learner.needs().check(data.design())?;
+        learner.check(data.context())?;
         memory::check(learner, &data)?;
         let fit = learner.fit(&data, run)?;
         fit.check()?;
-        Ok(Self { preparation, data, fit })
+        Ok(Self { preparation, data, fit, activities: None, activity_model: None })
+    }
+
+    /// Adds the column `in_prior`, if there are priors.
+    pub(super) fn mark_prior_edges(&mut self) {
+        let priors = self.data.priors();
+        if !priors.is_empty() && self.fit.edges.column(EdgeColumn::IN_PRIOR).is_none() {
+            self.fit.edges.add_column(EdgeColumn::IN_PRIOR, |edge| priors.has(edge.regulator, edge.target).into());
+        }
+    }
+
+    /// Measures the learner's regulons or modules in `data`, the samples as they were read. If it has none and there are
+    /// traits to test, its selected edges stand in.
+    pub(super) fn add_activities(&mut self, data: &Measurements, traits: &[Trait], run: &Run) -> Result<(), FitError> {
+        let of_edges = || (!traits.is_empty()).then(|| Signatures::of_edges(&self.fit.edges, &self.data));
+        let Some(signatures) = self.fit.signatures.clone().or_else(of_edges).filter(|own| !own.sets.is_empty()) else {
+            if !traits.is_empty() {
+                run.notice(format!("no trait was tested, since no module was found, nor a regulator with {FEWEST_TARGETS} selected targets"));
+            }
+            return Ok(());
+        };
+        let batch = self.preparation.batches.as_ref().map(|batches| batches.column.as_str());
+        let (model, activities) =
+            ActivityModel::learn(signatures, &Readout::prepared(data, &self.preparation, run)?, batch)?;
+        let tested = TestedActivities::new(activities, traits);
+        self.fit.findings.extend(tested.findings());
+        (self.activities, self.activity_model) = (Some(tested), Some(model));
+        Ok(())
+    }
+
+    pub(super) fn as_result(&self) -> JobResult<'_> {
+        let Self { preparation, data, fit, activity_model, .. } = self;
+        JobResult { preparation, data, fit, activity_model: activity_model.as_ref() }
     }
 }

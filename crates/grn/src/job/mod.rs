@@ -4,6 +4,7 @@ mod bootstrap;
 mod held_out;
 mod single;
 
+pub mod activities;
 pub mod files;
 pub mod fitted;
 pub mod predict;

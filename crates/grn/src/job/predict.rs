@@ -13,10 +13,6 @@ pub struct Predicted {
     pub accuracy: Accuracy,
     /// What it predicted from.
     pub task: Task,
-    /// The files of the new data, or what stands in for them.
-    pub origin: String,
-    /// Their shape and design as read.
-    pub read: String,
 }
 
 impl Predicted {
@@ -30,7 +26,7 @@ impl Predicted {
         if preparation.scales.len() != preparation.genes.len() {
             return Err(FitError::DamagedModel("its genes do not match their scales".into()));
         }
-        let (applied, read) = (preparation.apply(data, run)?, data.describe());
+        let applied = preparation.apply(data, run)?;
         let data = &applied.data;
         let mut prediction = predictor.predict(data)?;
         check_regulators(&predictor.regulators().unwrap_or_default(), data, run)?;
@@ -44,7 +40,7 @@ impl Predicted {
         if !prediction.mean.values().iter().all(|value| value.is_finite()) {
             return Err(FitError::Numerical("the model gives predictions that are not finite".into()));
         }
-        Ok(Self { data: applied.data, prediction, accuracy, task: predictor.task(), origin: String::new(), read })
+        Ok(Self { data: applied.data, prediction, accuracy, task: predictor.task() })
     }
 
     /// The name of each predicted sample.

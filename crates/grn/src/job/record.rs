@@ -48,8 +48,11 @@ pub struct JobRecord {
     pub edges: usize,
     /// The number of those that are selected.
     pub selected: usize,
-    /// The scores against the gold standard.
+    /// The scores against the gold standard. If it overlaps the priors, they are those of the other pairs.
     pub scores: Option<Scores>,
+    /// In that case, the scores of all pairs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scores_with_priors: Option<Scores>,
     /// The result of cross-validation.
     pub held_out: Option<HeldOut>,
     /// What preparation and fit took.
@@ -60,7 +63,7 @@ pub struct JobRecord {
 impl JobRecord {
     /// The parts that a report shows. Times and paths are not among them, so that a report is reproducible.
     pub fn about(&self) -> About {
-        let Self { read, kind, transform, notices, edges, selected, scores, .. } = self.clone();
+        let Self { read, kind, transform, notices, edges, selected, scores, scores_with_priors, .. } = self.clone();
         About {
             dataset: self.dataset["name"].as_str().unwrap_or_default().into(),
             read,
@@ -70,6 +73,7 @@ impl JobRecord {
             edges,
             selected,
             scores,
+            scores_with_priors,
         }
     }
 }

@@ -4,10 +4,9 @@ use std::path::Path;
 use grn_core::enrichment::Enriched;
 use grn_core::{Sign, Table};
 use grn_io::read::FileFacts;
-use grn_io::write::JobResult;
 
 use super::files;
-use crate::{Engine, Fitted, JobRecord, Result};
+use crate::{Engine, Fitted, JobRecord, Result, TestedActivities};
 
 /// One learner's result on one data set, in memory.
 pub struct FitResult {
@@ -46,10 +45,11 @@ impl FitResult {
         })
     }
 
-    /// The tables that [`save`](Self::save) writes beside the edges.
+    /// The tables that [`save`](Self::save) writes beside the edges and the activities.
     pub fn tables(&self) -> Vec<Cow<'_, Table>> {
-        let Fitted { preparation, data, fit } = &self.fitted;
-        let mut tables = JobResult { preparation, data, fit }.tables();
+        let Fitted { data, fit, activities, .. } = &self.fitted;
+        let mut tables = self.fitted.as_result().tables();
+        tables.extend(activities.iter().filter_map(TestedActivities::table).map(Cow::Owned));
         tables.extend(files::enrichment_in(data.pathways(), fit, data).map(|rows| Cow::Owned(Enriched::table(&rows))));
         tables
     }

@@ -40,7 +40,11 @@ impl Job<'_> {
         for input in Input::unused(context, &learner.uses()) {
             run.notice(format!("`{}` does not use {}", entry.name, input.describe_unused(context)));
         }
-        let (fitted, cost) = measure(|| Fitted::new(&loaded.data, &loaded.prepare, stand_in.unwrap_or(learner), run));
+        let (fitted, cost) = measure(|| {
+            let mut fitted = Fitted::new(&loaded.data, &loaded.prepare, stand_in.unwrap_or(learner), run)?;
+            fitted.mark_prior_edges();
+            fitted.add_activities(&loaded.data, &loaded.traits, run).map(|()| fitted)
+        });
         let mut fitted = fitted?;
         fitted.fit.tables.extend(loaded.sample_checks.clone());
         if entry.bootstrap > 0 {
@@ -56,6 +60,8 @@ impl Job<'_> {
             let (kept, all) = (thousands(edges.ranked.len()), thousands(edges.scored));
             run.notice(format!("edges.tsv holds the best {kept} of {all} edges"));
         }
+        let [scores, scores_with_priors] =
+            loaded.gold.as_ref().map(|gold| gold.score(edges, &fitted.data)).unwrap_or_default();
         let record = JobRecord {
             version: VERSION.into(),
             kind: entry.kind.into(),
@@ -71,7 +77,8 @@ impl Job<'_> {
             genes: fitted.data.genes().len(),
             edges: edges.scored,
             selected: edges.selected(),
-            scores: loaded.score(edges, &fitted.data),
+            scores,
+            scores_with_priors,
             held_out,
             cost,
             ..JobRecord::default()

@@ -61,11 +61,12 @@ impl Learner for Consensus {
     }
 
     fn fit(&self, data: &Dataset, run: &Run) -> Result<Fit, FitError> {
-        let members: Vec<_> = self.0.iter().filter(|member| member.needs().check(data.design()).is_ok()).collect();
+        let members: Vec<_> = self.0.iter().filter(|member| member.check(data.context()).is_ok()).collect();
         if members.is_empty() {
             return Err(FitError::Unsuitable("none of the learners that it averages suits the data".into()));
         }
-        let pairs = data.all_regulators().len() * data.genes().len() - data.regulator_genes().len();
+        let pairs = (data.all_regulators().len() + data.priors().unmeasured().len()) * data.genes().len()
+            - data.regulator_genes().len();
         // For each edge: how many places it stands above the members' unlisted edges, and their votes on its sign.
         let mut totals: HashMap<(usize, usize), (f64, f64)> = HashMap::new();
         let mut unlisted = 0.0;
@@ -103,7 +104,7 @@ impl Learner for Finished {
     fn fit(&self, data: &Dataset, _run: &Run) -> Result<Fit, FitError> {
         let mut names = data.names();
         let edges = read_edges(&self.0, &mut names, usize::MAX).map_err(|error| FitError::Other(error.to_string()))?;
-        match names.get(data.rows()) {
+        match names.get(data.names().len()) {
             None => Ok(Fit::new(edges)),
             Some(name) => {
                 Err(FitError::Other(format!("{} has the gene {name}, which the data lack", self.0.display())))

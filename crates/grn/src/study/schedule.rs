@@ -99,7 +99,7 @@ impl<'a> Schedule<'a> {
             Err(error) => return Some(Outcome::Failed(error.to_string())),
         };
         let learner = &self.plan.learners[self.plan.jobs[job].learner].entry.configured.learner;
-        if let Err(reason) = learner.needs().check(input.data.design()) {
+        if let Err(reason) = learner.check(input.data.context()) {
             return Some(Outcome::Skipped(reason.to_string()));
         }
         Folder::finished::<JobRecord>(&self.folder(job), RECORD)

@@ -64,6 +64,6 @@ impl Engine {
 
 fn suitability(entry: &Entry, data: &Measurements) -> Option<Suitability> {
     let learner = (entry.configure)(Settings::new()).ok()?.learner;
-    let (objection, uses) = (learner.needs().check(data.design()).err().map(|error| error.to_string()), learner.uses());
+    let (objection, uses) = (learner.check(data.context()).err().map(|error| error.to_string()), learner.uses());
     Some(Suitability { kind: entry.kind, objection, unused: Input::unused(data.context(), &uses), uses })
 }

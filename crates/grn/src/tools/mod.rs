@@ -1,10 +1,11 @@
 //! What the engine does beside fitting.
 
 mod export;
-mod predict;
 mod redraw;
 
+pub mod activity;
 pub mod hankel;
 pub mod inspect;
+pub mod predict;
 pub mod score;
 pub mod simulate;

@@ -1,76 +1,118 @@
-//! Predicts new data with a fitted model.
+//! Applies a fitted model to new data.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use grn_core::Predictor;
+use grn_core::activity::{ActivityModel, Readout};
 use grn_core::prepare::Preparation;
-use grn_io::saved::Model;
+use grn_core::{FitError, Predictor, Run};
+use grn_io::saved::{ACTIVITIES_FILE, Model};
 use grn_io::write::{self, Folder};
 use serde_json::json;
 
 use crate::load::Purpose;
-use crate::{Data, Engine, Error, FitResult, Predicted, Result, VERSION};
+use crate::{Data, Engine, Error, FitResult, Fitted, Predicted, Result, TestedActivities, VERSION};
 
 const RECORD: &str = "predict.json";
 const PREDICTED: &str = "predicted.tsv";
 const LOG_DENSITY: &str = "log_density.tsv";
 
+/// What a model makes of new data. It has expression, activities or both.
+pub struct Predictions {
+    /// Each gene's predicted values.
+    pub expression: Option<Predicted>,
+    /// The activities of its regulons or modules, on the scale of the fitted samples.
+    pub activities: Option<TestedActivities>,
+    /// The files of the new data, or what stands in for them.
+    pub origin: String,
+    /// Their shape and design as read.
+    pub read: String,
+    checksums: BTreeMap<String, String>,
+}
+
+/// The parts of a model, saved or in memory.
+struct Parts<'a> {
+    kind: &'a str,
+    preparation: &'a Preparation,
+    predictor: Option<&'a dyn Predictor>,
+    activities: Option<&'a ActivityModel>,
+}
+
 impl FitResult {
     /// Predicts new data, which are prepared as the fitted ones were.
-    pub fn predict(&self, data: impl Into<Data>) -> Result<Predicted> {
+    pub fn predict(&self, data: impl Into<Data>) -> Result<Predictions> {
         self.engine.predict_with(self, data)
     }
 }
 
 impl Engine {
     /// Predicts new data with a result in memory.
-    pub fn predict_with(&self, result: &FitResult, data: impl Into<Data>) -> Result<Predicted> {
-        let (name, data) = (format!("`{}`", result.record.kind), data.into());
-        let predictor = result.fitted.fit.predictor.as_deref();
-        let predictor =
-            predictor.ok_or_else(|| Error::Failed(format!("{name} gives a network, but no model that predicts")))?;
-        self.work(|| Ok(self.apply(&name, &result.fitted.preparation, predictor, data)?.0))
+    pub fn predict_with(&self, result: &FitResult, data: impl Into<Data>) -> Result<Predictions> {
+        let (Fitted { preparation, fit, activity_model, .. }, data) = (&result.fitted, data.into());
+        let parts = Parts {
+            kind: &result.record.kind,
+            preparation,
+            predictor: fit.predictor.as_deref(),
+            activities: activity_model.as_ref(),
+        };
+        self.work(|| self.apply(&format!("`{}`", parts.kind), &parts, data))
     }
 
     /// Predicts new data with a `model.json`, or the one in a job's folder. The result is also saved if `out` is given.
-    pub fn predict(&self, model: &Path, data: impl Into<Data>, out: Option<&Path>) -> Result<Predicted> {
+    pub fn predict(&self, model: &Path, data: impl Into<Data>, out: Option<&Path>) -> Result<Predictions> {
         let data = data.into();
         self.work(|| {
-            let Model { kind, preparation, predictor } = Model::load(model, &self.registry)?;
-            let folder = out.map(|out| Folder::open(out, RECORD, &[PREDICTED, LOG_DENSITY])).transpose()?;
-            let (predicted, checksums) = self.apply(&model.display().to_string(), &preparation, &*predictor, data)?;
-            folder.map(|folder| save(&predicted, &kind, &checksums, folder)).transpose()?;
-            Ok(predicted)
+            let Model { kind, preparation, predictor, activities } = &Model::load(model, &self.registry)?;
+            let parts = Parts { kind, preparation, predictor: predictor.as_deref(), activities: activities.as_ref() };
+            let mut expected = if predictor.is_some() { vec![PREDICTED, LOG_DENSITY] } else { Vec::new() };
+            expected.extend(activities.as_ref().map(|_| ACTIVITIES_FILE));
+            let folder = out.map(|out| Folder::open(out, RECORD, &expected)).transpose()?;
+            let predictions = self.apply(&model.display().to_string(), &parts, data)?;
+            folder.map(|folder| save(&predictions, kind, folder)).transpose()?;
+            Ok(predictions)
         })
     }
 
-    /// The prediction of the model called `name`, and the checksums of the data's files.
-    fn apply(
-        &self,
-        name: &str,
-        preparation: &Preparation,
-        predictor: &dyn Predictor,
-        data: Data,
-    ) -> Result<(Predicted, BTreeMap<String, String>)> {
+    /// `name` is what messages call the model.
+    fn apply(&self, name: &str, parts: &Parts, data: Data) -> Result<Predictions> {
+        let Parts { kind, preparation, predictor, activities } = *parts;
+        if predictor.is_none() && activities.is_none() {
+            return Err(Error::Failed(format!("{name}: `{kind}` gives a network, but no model that predicts")));
+        }
         let loaded =
             self.load(data.set("inputs", preparation.inputs.clone()), Purpose::Predicting(&preparation.genes))?;
         let failed = Error::during(format!("cannot predict {} with {name}", loaded.origin));
-        let predicted = Predicted::new(preparation, predictor, &loaded.data, &self.observed()).map_err(failed)?;
-        Ok((Predicted { origin: loaded.origin, ..predicted }, loaded.checksums))
+        let run = self.observed();
+        let expression = predictor.map(|predictor| Predicted::new(preparation, predictor, &loaded.data, &run));
+        let measure = |model: &ActivityModel| -> std::result::Result<_, FitError> {
+            // The genes that the data lack are named once.
+            let run = if predictor.is_some() { Run::new(self.seed()) } else { run.clone() };
+            let activities = model.apply(&Readout::prepared(&loaded.data, preparation, &run)?)?;
+            Ok(TestedActivities::new(activities, &loaded.traits))
+        };
+        if activities.is_none() && !loaded.traits.is_empty() {
+            run.notice("no trait was tested, since the model has no regulons or modules");
+        }
+        Ok(Predictions {
+            expression: expression.transpose().map_err(&failed)?,
+            activities: activities.map(measure).transpose().map_err(&failed)?,
+            origin: loaded.origin,
+            read: loaded.read,
+            checksums: loaded.checksums,
+        })
     }
 }
 
-fn save(
-    predicted: &Predicted,
-    kind: &str,
-    inputs: &BTreeMap<String, String>,
-    mut folder: Folder,
-) -> grn_io::Result<()> {
-    let Predicted { prediction, accuracy, task, .. } = predicted;
-    folder.write(PREDICTED, |out| write::matrix(out, &prediction.mean, predicted.samples()))?;
-    folder.write(LOG_DENSITY, |out| write::matrix(out, &prediction.log_density, predicted.samples()))?;
-    let (values, r2, log_density) = (accuracy.values, accuracy.r_squared(), accuracy.mean_log_density());
-    let accuracy = (values > 0).then(|| json!({ "values": values, "r2": r2, "log_density": log_density }));
-    folder.commit(&json!({ "version": VERSION, "kind": kind, "task": task, "inputs": inputs, "accuracy": accuracy }))
+fn save(predictions: &Predictions, kind: &str, mut folder: Folder) -> grn_io::Result<()> {
+    let mut record = json!({ "version": VERSION, "kind": kind, "inputs": predictions.checksums });
+    if let Some(predicted @ Predicted { prediction, accuracy, task, .. }) = &predictions.expression {
+        folder.write(PREDICTED, |out| write::matrix(out, &prediction.mean, predicted.samples()))?;
+        folder.write(LOG_DENSITY, |out| write::matrix(out, &prediction.log_density, predicted.samples()))?;
+        let (values, r2, log_density) = (accuracy.values, accuracy.r_squared(), accuracy.mean_log_density());
+        record["task"] = json!(task);
+        record["accuracy"] =
+            json!((values > 0).then(|| json!({ "values": values, "r2": r2, "log_density": log_density })));
+    }
+    predictions.activities.iter().try_for_each(|activities| activities.write(&mut folder))?;
+    folder.commit(&record)
 }

@@ -43,7 +43,7 @@ impl Engine {
         // A plug-in's model may not load in this program, and the report can do without it.
         let model = (!data.series().is_empty()).then(|| Model::load(path, &self.registry).ok()).flatten();
         let mut folder = Folder::open(path, RECORD, &[REPORT_FILE])?;
-        let predictor = model.as_ref().map(|model| &*model.predictor);
+        let predictor = model.as_ref().and_then(|model| model.predictor.as_deref());
         let report = Report { about: &about, data: &data, fit: &fit, predictor, enrichment: None };
         write_report(&mut folder, report, given.as_deref().unwrap_or(data.pathways()))?;
         Ok(folder.amend()?)

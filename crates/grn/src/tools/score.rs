@@ -5,9 +5,10 @@ use std::path::Path;
 use grn_core::score::{Scores, Universe};
 use grn_io::memory::Source;
 use grn_io::read::Pairs;
-use grn_io::saved::{EDGES_FILE, read_edges};
+use grn_io::saved::EDGES_FILE;
 use serde_json::{Value, json};
 
+use crate::truth::score_apart;
 use crate::{Engine, FitResult, Result};
 
 impl FitResult {
@@ -43,19 +44,24 @@ impl Engine {
             let truth = truth?.gold(&ranking.genes, &mut ranking.notices)?;
             ranking.notices.drain(..).for_each(|notice| self.observer.notice(notice));
             let rows = ranking.rows.iter().map(|row| ((row.regulator, row.target), row.value));
-            let problem = "every scored pair is a true edge, so there is nothing to tell apart. Try --universe all";
-            Ok(truth
-                .score(rows, truth.genes.len(), universe)
-                .ok_or_else(|| grn_io::Error::new(gold.path(), problem))?)
+            let priors =
+                ranking.rows.iter().filter(|row| row.in_prior).map(|row| (row.regulator, row.target)).collect();
+            match score_apart(&truth, rows, &priors, universe) {
+                [outside_priors, Some(all)] => Ok(Scores { outside_priors: outside_priors.map(Box::new), ..all }),
+                [Some(all), None] => Ok(all),
+                [None, None] => {
+                    let problem =
+                        "every scored pair is a true edge, so there is nothing to tell apart. Try --universe all";
+                    Err(grn_io::Error::new(gold.path(), problem).into())
+                }
+            }
         })
     }
 }
 
 fn ranking(source: &Source) -> grn_io::Result<Pairs> {
     if source.is_file() && source.path().is_dir() {
-        let (path, mut names) = (source.path().join(EDGES_FILE), Vec::new());
-        let edges = read_edges(&path, &mut names, usize::MAX)?;
-        return Ok(Pairs::of_edges(&path, &names, &edges));
+        return Pairs::read_saved(&source.path().join(EDGES_FILE));
     }
     let mut pairs = Pairs::read(source)?;
     pairs.rank();
@@ -66,6 +72,9 @@ fn ranking(source: &Source) -> grn_io::Result<Pairs> {
 pub fn scores_as_json(scores: &Scores) -> Value {
     let mut fields = json!(scores);
     fields["rule"] = "DREAM4".into();
+    if let Some(others) = &scores.outside_priors {
+        fields["outside_priors"] = scores_as_json(others);
+    }
     if let Some(fields) = fields.as_object_mut() {
         fields.shift_remove("curve");
     }

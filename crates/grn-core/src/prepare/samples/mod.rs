@@ -85,6 +85,8 @@ impl PrepareConfig {
                 }
             }
         }
+        // Results that have a column for each sample follow the order of the file.
+        groups.sort_by_key(|group| design.samples_of(&group[0])[0]);
         (verdicts, groups)
     }
 }

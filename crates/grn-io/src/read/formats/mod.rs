@@ -18,6 +18,7 @@ use super::clues::Clues;
 use super::matrix::Matrix;
 use super::text::Rows;
 use crate::memory::{Content, Source};
+use crate::saved::EDGES_FILE;
 use crate::{Error, Result, checksum, checksum_of};
 
 const HDF5: &[u8] = b"\x89HDF";
@@ -52,6 +53,9 @@ pub(super) fn rows(source: &Source) -> Result<Rows> {
 /// The SHA-256 of a data set's file, which may be a folder or have companions.
 pub fn input_checksum(path: &Path) -> Result<String> {
     let of_file = |file: &Path| if file.is_file() { checksum(file) } else { Ok(String::new()) };
+    if path.join(EDGES_FILE).is_file() {
+        return checksum(&path.join(EDGES_FILE));
+    }
     let Some(files) = tenx::files(path)? else { return of_file(path) };
     Ok(checksum_of(files.iter().map(|file| of_file(file)).collect::<Result<String>>()?.as_bytes()))
 }
@@ -60,7 +64,7 @@ fn rows_of(source: &Source, worksheet: Option<&str>) -> Result<Rows> {
     let path = source.path();
     match &source.content {
         Some(Content::Table(frame)) => Rows::of_frame(path, frame),
-        Some(Content::Lines(lines)) => Rows::of_lines(path, lines.clone()),
+        Some(Content::Lines(lines) | Content::Sets(lines)) => Rows::of_lines(path, lines.clone()),
         Some(Content::Array(_)) => Err(Error::new(path, "this must be a table, not a sparse matrix or an AnnData")),
         None if start(path)? == ZIP => xlsx::rows(path, worksheet),
         None => Rows::open(path),

@@ -1,0 +1,82 @@
+//! Tests each activity against each trait.
+
+use rayon::prelude::*;
+
+use super::{Trait, TraitValues};
+use crate::significance::{Correlation, Cox, Tested, two_groups};
+use crate::stats::false_discovery_q;
+use crate::{Profiles, Table};
+
+/// One activity against one trait, or against one of its levels.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Association {
+    /// The regulon or module.
+    pub name: String,
+    /// The trait.
+    pub column: String,
+    /// The level; empty for a number or a survival time.
+    pub level: String,
+    /// A difference of means, a correlation, or a log hazard ratio.
+    pub effect: f64,
+    /// The two-sided p-value.
+    pub p: f64,
+    /// Benjamini and Hochberg's q, over all tests of all traits.
+    pub q: f64,
+}
+
+/// A level of a trait, and the test of an activity's values against it.
+type Test<'a> = (&'a str, Box<dyn Fn(&[f64]) -> Tested + Sync + 'a>);
+
+impl Association {
+    /// Every test, smallest p first.
+    pub fn all(activities: &Profiles, traits: &[Trait]) -> Vec<Self> {
+        let mut rows: Vec<Self> = traits.iter().flat_map(|tested| Self::with_trait(activities, tested)).collect();
+        rows.sort_by(|a, b| a.p.total_cmp(&b.p).then(b.effect.abs().total_cmp(&a.effect.abs())));
+        let qs = false_discovery_q(rows.iter().map(|row| row.p).collect(), rows.len());
+        rows.iter_mut().zip(qs).for_each(|(row, q)| row.q = q);
+        rows
+    }
+
+    fn with_trait(activities: &Profiles, tested: &Trait) -> Vec<Self> {
+        let tests = tests(&tested.values);
+        let of_activity = |row: usize| {
+            let values = activities.row(row);
+            let mean = |unit: &Vec<usize>| unit.iter().map(|&sample| values[sample]).sum::<f64>() / unit.len() as f64;
+            let by_unit: Vec<f64> = tested.units.iter().map(mean).collect();
+            tests.iter().map(move |(level, test)| {
+                let Tested { effect, p } = test(&by_unit);
+                let (name, column) = (activities.names()[row].clone(), tested.name.clone());
+                Self { name, column, level: (*level).into(), effect, p, q: 1.0 }
+            })
+        };
+        (0..activities.len()).into_par_iter().flat_map_iter(of_activity).collect()
+    }
+
+    /// The table `associations`.
+    pub fn table(rows: &[Self]) -> Table {
+        Table::new("associations")
+            .text("name", rows.iter().map(|row| &row.name))
+            .text("trait", rows.iter().map(|row| &row.column))
+            .text("level", rows.iter().map(|row| &row.level))
+            .numbers("effect", rows.iter().map(|row| row.effect))
+            .numbers("p", rows.iter().map(|row| row.p))
+            .numbers("q", rows.iter().map(|row| row.q))
+    }
+}
+
+fn tests(values: &TraitValues) -> Vec<Test<'_>> {
+    match values {
+        TraitValues::Levels(levels) => levels
+            .iter()
+            .map(|(level, members)| -> Test { (level, Box::new(|values| two_groups(values, members))) })
+            .collect(),
+        TraitValues::Numbers(numbers) => {
+            let correlation = Correlation::with(numbers);
+            vec![("", Box::new(move |values| correlation.test(values)))]
+        }
+        TraitValues::Survival(outcomes) => {
+            let cox = Cox::new(outcomes);
+            vec![("", Box::new(move |values| cox.test(values)))]
+        }
+    }
+}

@@ -1,0 +1,103 @@
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::statistic::raw_activities;
+use crate::prepare::{Batches, Preparation, Screened, Transformed};
+use crate::stats::Scale;
+use crate::{FitError, Measurements, Profiles, Run, Signatures};
+
+/// A value for each regulon or module in each sample, in standard deviations across the samples that were fitted.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Activities {
+    /// One row for each regulon or module.
+    pub values: Profiles,
+    /// The name of each sample.
+    pub samples: Vec<String>,
+}
+
+/// All that it takes to give new samples their activities. It is saved with the model.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ActivityModel {
+    /// The sets, among the genes that were kept.
+    pub signatures: Signatures,
+    /// Of each set's statistic in the training samples.
+    scales: Vec<Scale>,
+    batches: Option<Batches>,
+}
+
+/// Samples as they were read, and where they have the genes that signatures refer to.
+pub struct Readout<'a> {
+    data: &'a Measurements,
+    rows: Vec<Option<usize>>,
+    means: Vec<f64>,
+    transform: Transformed,
+}
+
+impl<'a> Readout<'a> {
+    /// The genes of a fit, in these data.
+    pub fn prepared(data: &'a Measurements, preparation: &Preparation, run: &Run) -> Result<Self, FitError> {
+        let (rows, transform) = (preparation.rows_in(data, run)?, preparation.transform);
+        if preparation.scales.len() != rows.len() {
+            return Err(FitError::DamagedModel("its genes do not match their scales".into()));
+        }
+        Ok(Self { data, rows, means: preparation.scales.iter().map(|scale| scale.mean).collect(), transform })
+    }
+
+    /// The genes that pass the filters.
+    pub fn screened(data: &'a Measurements, screened: &Screened) -> Self {
+        let rows = screened.kept.iter().copied().map(Some).collect();
+        Self {
+            data,
+            rows,
+            means: screened.scales.iter().map(|scale| scale.mean).collect(),
+            transform: screened.transform,
+        }
+    }
+
+    pub(super) fn measure(&self, signatures: &Signatures) -> Profiles {
+        let (values, factors) = (self.data.expression(), self.transform.factors(self.data));
+        raw_activities(signatures, &self.means, values.samples(), &|gene| {
+            let mut entries = values.entries(self.rows[gene]?);
+            self.transform.apply_to_entries(&mut entries, &factors);
+            Some(entries)
+        })
+    }
+}
+
+impl ActivityModel {
+    /// Measures the training samples. Activities are centred within each group of the column `batch`.
+    pub fn learn(
+        signatures: Signatures,
+        readout: &Readout,
+        batch: Option<&str>,
+    ) -> Result<(Self, Activities), FitError> {
+        let mut values = readout.measure(&signatures);
+        let batches = batch.map(|column| Batches::learn(column, &mut values, readout.data.design())).transpose()?;
+        let scales = (0..values.len()).into_par_iter().map(|set| Scale::of(values.row(set))).collect();
+        let model = Self { signatures, scales, batches };
+        let activities = model.standardised(values, readout);
+        Ok((model, activities))
+    }
+
+    /// Measures new samples, on the scale of the training samples.
+    pub fn apply(&self, readout: &Readout) -> Result<Activities, FitError> {
+        let mut members = self.signatures.sets.iter().flat_map(|set| &set.members);
+        let has_scales = self.scales.len() == self.signatures.sets.len() && self.scales.iter().all(|own| own.sd > 0.0);
+        if !has_scales || members.any(|member| member.0 >= readout.rows.len()) {
+            return Err(FitError::DamagedModel("its regulons do not match its genes".into()));
+        }
+        readout.transform.check_new(readout.data.expression())?;
+        let mut values = readout.measure(&self.signatures);
+        if let Some(batches) = &self.batches {
+            batches.apply(&mut values, readout.data.design(), &self.scales)?;
+        }
+        Ok(self.standardised(values, readout))
+    }
+
+    fn standardised(&self, mut values: Profiles, readout: &Readout) -> Activities {
+        for (set, scale) in self.scales.iter().enumerate() {
+            values.row_mut(set).iter_mut().for_each(|value| *value = scale.standardise(*value));
+        }
+        Activities { values, samples: readout.data.design().samples().to_vec() }
+    }
+}
