@@ -3,6 +3,7 @@
 Each job runs on freshly simulated data at three sizes. The largest has ten times the genes of the usual one.
 """
 
+import logging
 import os
 import subprocess
 import sys
@@ -68,6 +69,16 @@ def with_priors(kind: str, genes: int) -> Job:
     return words, lambda: grn.fit(data, kind, priors=gold)
 
 
+def with_alterations(genes: int) -> Job:
+    """The top tenth of each regulator counts as mutated."""
+    folder = simulated("module-network", genes)
+    data, maf, sets = f"{folder}/expression.tsv", f"{genes}.maf", f"{folder}/pathways.gmt"
+    ranks = pd.read_csv(data, sep="\t", index_col=0).head(30).rank(axis=1, pct=True).stack()
+    ranks[ranks > 0.9].rename_axis(["Hugo_Symbol", "Tumor_Sample_Barcode"]).to_csv(maf, sep="\t")
+    words = ["fit", data, "--learner=module-network", f"--alterations={maf}", f"--pathways={sets}", "--out=tumours"]
+    return words, lambda: grn.fit(data, "module-network", alterations=maf, pathways=sets)
+
+
 @cache
 def fitted(genes: int) -> grn.Result:
     command(fit("sparse", genes)[0])
@@ -113,6 +124,7 @@ LEARNERS = ["sparse", "beal", "ebdbn", "module-network", "correlation", "ridge",
 ROWS: dict[str, Callable[[int], Job]] = {
     **{kind: partial(fit, kind) for kind in LEARNERS},
     **{kind: partial(with_priors, kind) for kind in ["regulon", "activity"]},
+    "alterations": with_alterations,
     "predict": predict,
     "score": score,
     "report": partial(redo, ["report"]),
@@ -136,6 +148,7 @@ def main(names: list[str]) -> None:
 
 
 if __name__ == "__main__":
+    logging.getLogger("grn").setLevel(logging.ERROR)
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
         main(sys.argv[1:])

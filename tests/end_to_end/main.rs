@@ -19,3 +19,4 @@ mod real_data;
 mod released;
 mod scoring;
 mod support;
+mod tumours;

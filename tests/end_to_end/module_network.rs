@@ -1,3 +1,5 @@
+use std::collections::HashSet;
+
 use crate::support::{Scratch, assert_has};
 
 const FIT: &str = "--learner module-network --regulators sim/regulators.txt --pathways sim/pathways.gmt";
@@ -20,7 +22,8 @@ fn splits_are_in_the_input_s_units_and_give_the_leaves() {
         .for_each(|cell| *cell = (cell.parse::<f64>().unwrap() * 100.0 + 1000.0).to_string());
     scratch.write("scaled.tsv", data.text()).ok(&format!("fit scaled.tsv {FIT} --out fit"));
     let splits = scratch.table("fit/splits.tsv");
-    assert_eq!(splits.header, ["module", "node", "pathway", "regulator", "op", "threshold", "gain"]);
+    assert!(splits.numbers("stability").iter().all(|share| (0.0..=1.0).contains(share)));
+    assert_eq!(splits.header[..7], ["module", "node", "pathway", "regulator", "op", "threshold", "gain"]);
     assert!(splits.column("pathway").iter().any(|pathway| !pathway.is_empty()));
     for placed in scratch.table("fit/sample_leaves.tsv").rows {
         let holds = |split: &Vec<String>| {
@@ -124,6 +127,44 @@ fn the_default_predicts_held_out_tumours() {
     };
     assert!(over("none").0 > 0.04 && over("pooled").0 > 0.0);
     assert!(over("single").0 > -over("single").1, "{:?}", over("single"));
+}
+
+#[test]
+#[ignore = "needs GRN_TEST_DATA"]
+fn selected_edges_come_back_under_another_seed() {
+    let scratch = Scratch::new();
+    for (folder, list) in [("bsubtilis", "tf_names.tsv"), ("real/yeast", "regulators.txt")] {
+        let [first, second] = [1, 2].map(|seed| {
+            let files = format!("$SHARED/data/{folder}/expression.tsv.gz --regulators $SHARED/data/{folder}/{list}");
+            scratch.ok(&format!("fit {files} --learner module-network --seed {seed} --out fit"));
+            scratch.ok("export fit --format sif").stdout.lines().map(String::from).collect::<HashSet<_>>()
+        });
+        assert!(first.len() > 300 && 10 * first.intersection(&second).count() >= 8 * first.len(), "{folder}");
+    }
+}
+
+#[test]
+fn another_platform_is_noticed_and_rescaled() {
+    let scratch = simulated();
+    scratch.ok(&format!("fit sim/expression.tsv {FIT} --out fit"));
+    assert!(!scratch.ok("predict fit sim/expression.tsv --out same").stderr.contains("scale"));
+    let mut data = scratch.table("sim/expression.tsv");
+    for (row, shift) in data.rows.iter_mut().zip(5..) {
+        row[1..]
+            .iter_mut()
+            .for_each(|cell| *cell = (cell.parse::<f64>().unwrap() * 3.0 - f64::from(shift)).to_string());
+    }
+    assert_has(
+        &scratch.write("other.tsv", data.text()).ok("predict fit other.tsv --out other").stderr,
+        &["another scale", "rescaled"],
+    );
+    let first = |file: &str| scratch.table(file).rows.last().unwrap()[1].parse::<f64>().unwrap();
+    let gene = scratch.table("same/predicted.tsv").rows.pop().unwrap().remove(0);
+    let shift = 5.0 + data.rows.iter().position(|row| row[0] == gene).unwrap() as f64;
+    assert!((first("other/predicted.tsv") - (3.0 * first("same/predicted.tsv") - shift)).abs() < 1e-6);
+    assert!((first("other/activities.tsv") - first("same/activities.tsv")).abs() < 1e-5);
+    std::iter::once(&mut data.header).chain(&mut data.rows).for_each(|row| row.truncate(4));
+    scratch.write("few.tsv", data.text()).fails("predict fit few.tsv --out few", 1, &["another scale", "10 samples"]);
 }
 
 #[test]

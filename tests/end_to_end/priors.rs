@@ -24,11 +24,9 @@ fn regulons_of_unmeasured_regulators_are_extended_with_their_signs() {
         let new: Vec<_> = new_edges(&edges).into_iter().filter(|row| row[0].starts_with('R')).collect();
         let is_right =
             |row: &&&Vec<String>| gold.contains(&format!("{}\t{}\t{}1\n", row[0], row[1], row[3].replace('+', "")));
-        assert!(
-            new.len() >= 20 && 10 * new.iter().filter(is_right).count() >= 9 * new.len(),
-            "{learner}: {}",
-            new.len()
-        );
+        let right = new.iter().filter(is_right).count();
+        // A quarter of these genes have no regulator, so more than the nominal tenth is false; see docs/priors.md.
+        assert!(right >= 20 && 10 * right >= 8 * new.len(), "{learner}: {right} of {}", new.len());
         assert_eq!(scratch.json("fit/run.json")["scores"]["positives"], 150);
         assert_eq!(scratch.ok_json("score fit/edges.tsv --gold gold.tsv --json")["outside_priors"]["positives"], 150);
         assert_eq!(scratch.table("fit/support.tsv").rows.len(), 10);
@@ -124,10 +122,7 @@ const REAL: [(&str, &str, f64); 3] =
     [("bsubtilis", "bsubtilis", 0.57), ("real/ecoli", "ecoli", 0.36), ("real/yeast", "yeast", 0.42)];
 
 fn held_out(name: &str) -> Tsv {
-    let mut text = String::new();
-    let file = std::fs::File::open(shared(&format!("data/priors/{name}_other_half.tsv.gz"))).unwrap();
-    std::io::Read::read_to_string(&mut flate2::read::GzDecoder::new(file), &mut text).unwrap();
-    Tsv::parse(&text)
+    Tsv::unzip(&shared(&format!("data/priors/{name}_other_half.tsv.gz")))
 }
 
 #[test]

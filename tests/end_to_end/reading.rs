@@ -58,8 +58,9 @@ fn every_layout_gives_the_same_network() {
 #[test]
 fn a_sheet_that_does_not_match_suggests_the_likely_name() {
     let scratch = Scratch::new();
-    scratch.write("data.csv", "gene,X0h,X1h\na,1.5,2\nb,2,1\n").write("sheet.csv", "sample,time\n0h,0\n1h,1\n");
-    scratch.fails("inspect data.csv --samples sheet.csv", 1, &["sheet.csv", "X0h, X1h", "Is `X0h` the sheet's `0h`?"]);
+    scratch.write("data.csv", "gene,early,late\na,1.5,2\nb,2,1\n").write("sheet.csv", "sample,time\nearli,0\nlat,1\n");
+    let parts = ["sheet.csv", "early, late", "Is `early` the sheet's `earli`?"];
+    scratch.fails("inspect data.csv --samples sheet.csv", 1, &parts);
 }
 
 #[test]

@@ -108,7 +108,11 @@ impl Tsv {
         Self::parse(&fs::read_to_string(path).unwrap_or_else(|cause| panic!("{}: {cause}", path.display())))
     }
 
-    pub fn parse(text: &str) -> Self {
+    pub fn unzip(path: &Path) -> Self {
+        Self::parse(&std::io::read_to_string(flate2::read::GzDecoder::new(fs::File::open(path).unwrap())).unwrap())
+    }
+
+    fn parse(text: &str) -> Self {
         let mut rows = text.lines().map(|line| line.split('\t').map(String::from).collect());
         Self { header: rows.next().unwrap(), rows: rows.collect() }
     }

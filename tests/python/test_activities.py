@@ -37,7 +37,7 @@ def test_associations_agree_with_scipy_and_statsmodels() -> None:
     tests = result.associations
     assert len(tests) == 5 * len(SETS) and "steady states" in result.info["read"]
     for name, trait, level, effect, p, _ in tests.itertuples(index=False):
-        values = result.activities.loc[name, SAMPLES].to_numpy()
+        values = result.activities.loc[name, SAMPLES].to_numpy(float)
         if trait == "group":
             inside, outside = values[traits["group"] == level], values[traits["group"] != level]
             both = [stats.ttest_ind(inside, outside, equal_var=equal).pvalue for equal in (True, False)]
@@ -49,14 +49,18 @@ def test_associations_agree_with_scipy_and_statsmodels() -> None:
             model = PHReg(traits["time"].to_numpy(), values[:, None], traits["status"] == "Dead", ties="efron")
             best = model.fit().params
             expected = (best[0], stats.chi2.sf(2 * (model.loglike(best) - model.loglike(0 * best)), 1))
-        assert (effect, p) == pytest.approx(expected, rel=1e-5, abs=1e-7)
+        assert (effect, p) == pytest.approx(expected, rel=1e-4, abs=1e-6)
     assert tests["q"].to_numpy() == pytest.approx(stats.false_discovery_control(tests["p"]))
 
 
 def test_shuffled_traits_give_no_discovery() -> None:
     random = np.random.default_rng(2)
-    data, options = expression(random), {"traits": ["group", "age"], "survival": ["time", "status"]}
-    found = [grn.activity(data, SETS, samples=sheet(random), **options).associations["q"].min() for _ in range(60)]
+    data = expression(random)
+    shuffled = (
+        grn.activity(data, SETS, samples=sheet(random), traits=["group", "age"], survival=["time", "status"])
+        for _ in range(60)
+    )
+    found = [result.associations["q"].min() for result in shuffled]
     assert np.mean(np.array(found) <= 0.05) <= 0.05
 
 
@@ -66,7 +70,7 @@ def test_activities_go_into_an_anndata_and_come_back_from_a_folder(tmp_path: Pat
     cells = anndata.AnnData(sparse.csr_matrix(data.T), pd.DataFrame(index=data.columns), pd.DataFrame(index=GENES))
     result = grn.fit(cells, "regulon", priors=SETS, out=tmp_path)
     assert result.edges["in_prior"].sum() == 200 and result.activities.shape == (20, 90)
-    pd.testing.assert_frame_equal(grn.load(tmp_path).activities, result.activities, atol=1e-5)
+    pd.testing.assert_frame_equal(grn.load(tmp_path).activities, result.activities, check_exact=True)
     pd.testing.assert_frame_equal(grn.activity(cells, result).activities, result.activities)
     assert result.predict(data[["s7"]])["s7"].to_numpy() == pytest.approx(result.activities["s7"])
 

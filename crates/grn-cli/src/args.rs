@@ -25,12 +25,15 @@ impl Args for DataArgs {
     fn augment_args(command: Command) -> Command {
         let files = Arg::new("expression").value_name("DATA").required(true).num_args(1..).help("Expression files");
         let options = option_keys().into_iter().map(|(key, schema)| {
+            let key_takes_several = key == "alterations";
             let option = Arg::new(key.clone())
                 .long(key.replace('_', "-"))
                 .help(crate::reference::describe(&schema))
                 .help_heading("Data");
             let option = if key.contains('_') { option.alias(key) } else { option };
-            if is_list(&schema) {
+            if key_takes_several {
+                option.action(ArgAction::Append).num_args(1..)
+            } else if is_list(&schema) {
                 option.action(ArgAction::Append).value_delimiter((schema["x-file"] != true).then_some(','))
             } else {
                 option

@@ -2,7 +2,7 @@
 
 use grn_core::enrichment::Enriched;
 use grn_core::text::{count, significant};
-use grn_core::{Module, PathwayClass, Table};
+use grn_core::{Module, PathwayClass, Split, Table};
 use maud::{Markup, html};
 
 use crate::choose::distinct;
@@ -19,33 +19,38 @@ const MOST_CLASSES: usize = 20;
 pub fn section(report: &Report) -> Option<Markup> {
     let modules = report.fit.modules.as_ref().filter(|modules| !modules.is_empty())?;
     let root = |module: &Module| module.node(1).and_then(|node| node.split.clone());
+    let significance = |module: &Module| root(module)?.significance;
     let significant_rows = || report.enrichment.unwrap_or_default().iter().take_while(|row| row.q < SIGNIFICANT_Q);
     let best_set = |module: &Module| significant_rows().enumerate().find(|(_, row)| row.module == module.name);
     let best_sets: Vec<_> = modules.iter().map(best_set).collect();
     let mut enriched: Vec<usize> = (0..modules.len()).filter(|&index| best_sets[index].is_some()).collect();
     enriched.sort_by_key(|&index| best_sets[index].map(|best| best.0));
-    let disjunctive =
-        (0..modules.len()).filter(|&index| root(&modules[index]).is_some_and(|split| split.pathway.is_some()));
-    let chosen = distinct(
-        enriched.into_iter().take(OF_EACH_KIND).chain(disjunctive.take(OF_EACH_KIND)).chain(0..modules.len()),
-        3 * OF_EACH_KIND,
-    );
-    let rule = |module: &Module| {
-        root(module).map_or("no split".into(), |split| tree::in_input_units(&split, report).describe(report.data))
-    };
+    let is_telling = |split: Split| split.pathway.is_some() || split.significance.is_some();
+    let mut telling: Vec<usize> =
+        (0..modules.len()).filter(|&index| root(&modules[index]).is_some_and(is_telling)).collect();
+    let (on_alterations, q) =
+        (|index: &usize| significance(&modules[*index]).is_some(), |module| Some(significance(module)?.q));
+    telling.sort_by(|&a, &b| modules[b].held_out_r2.unwrap_or(0.0).total_cmp(&modules[a].held_out_r2.unwrap_or(0.0)));
+    let first = telling.iter().copied().filter(on_alterations).take(OF_EACH_KIND);
+    let others = enriched.into_iter().take(OF_EACH_KIND).chain(telling.iter().copied().take(OF_EACH_KIND));
+    let chosen = distinct(first.chain(others).chain(0..modules.len()), 3 * OF_EACH_KIND);
+    let rule = |module: &Module| tree::in_input_units(module, report).rule(1, report.data).unwrap_or("no split".into());
     let overview = Table::new("modules")
         .text("module", modules.iter().map(|module| &module.name))
         .numbers("genes", modules.iter().map(|module| module.genes.len() as f64))
         .text("first split", modules.iter().map(rule))
+        .numbers("q of the split", modules.iter().map(q))
+        .numbers("held-out R²", modules.iter().map(|module| module.held_out_r2))
         .text("most enriched in", best_sets.iter().map(|best| best.map_or("", |(_, row)| &row.set)))
         .numbers("q", best_sets.iter().map(|best| best.map(|(_, row)| row.q)));
     Some(html! {
         (page::table(&overview, 1000))
-        p { "Figures of the most enriched modules, of those that start with a disjunction, and of the largest. rules.txt has every tree." }
+        p { "Figures of the modules that start with alterations or a disjunction, of the most enriched, and of the largest. rules.txt has every tree." }
         @for (place, &index) in chosen.iter().enumerate() {
             details open[place < OPEN] {
                 summary {
                     strong { (modules[index].name) } ": " (count(modules[index].genes.len(), "gene"))
+                    @if on_alterations(&index) { "; " (rule(&modules[index])) }
                     @if let Some((_, row)) = best_sets[index] { ", enriched in " (row.set) " (q = " (significant(row.q, 2)) ")" }
                 }
                 (tree::figure(&modules[index], report))

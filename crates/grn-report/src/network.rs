@@ -59,6 +59,8 @@ fn graph(report: &Report, edges: &[Edge]) -> Markup {
     let targets = |node: usize| links.iter().filter(|link| link.0 == node).count();
     let radius = |node: usize| 4.0 + 2.0 * (targets(node) as f64).sqrt();
     let name = |gene: usize| report.data.regulator_name(gene);
+    let has_alterations = edges.iter().any(|edge| report.data.is_alteration(edge.regulator));
+    let words = if has_alterations { ["higher with it", "lower with it"] } else { ["activates", "represses"] };
     let drawing = html! {
         @for (rank, (edge, &(from, to))) in edges.iter().zip(&links).enumerate().rev() {
             g data-rank=(rank) data-from=(name(edge.regulator)) data-to=(name(edge.target)) data-score=(significant(edge.score, 3)) {
@@ -73,7 +75,7 @@ fn graph(report: &Report, edges: &[Edge]) -> Markup {
                 }
             }
         }
-        @for (x, sign, text) in [(10.0, Sign::Plus, "activates"), (120.0, Sign::Minus, "represses")] { (arrow((x, 10.0), (x + 34.0, 10.0), 0.0, sign, 1.8)) (label(x + 40.0, 14.0, "start", text)) }
+        @for (x, sign, text) in [(10.0, Sign::Plus, words[0]), (120.0, Sign::Minus, words[1])] { (arrow((x, 10.0), (x + 34.0, 10.0), 0.0, sign, 1.8)) (label(x + 40.0, 14.0, "start", text)) }
     };
     let caption = format!(
         "The best {} edges. A wider line has a higher score. Dark genes regulate others here, and grow with their targets.",

@@ -1,5 +1,6 @@
 //! The classic figure of a module: its tree over a heat map, with the samples in leaf order.
 
+use grn_core::alteration::Change;
 use grn_core::stats::Scale;
 use grn_core::{Annotation, Module, Split, TreeNode};
 use maud::{Markup, html};
@@ -25,9 +26,9 @@ struct Drawing<'a> {
     samples: Vec<usize>,
 }
 
-/// The same split, with the transform taken off its thresholds.
-pub fn in_input_units(split: &Split, report: &Report) -> Split {
-    split.with_thresholds(report.data, |threshold| report.about.transform.restore(threshold))
+/// The same module, with the transform taken off its thresholds.
+pub fn in_input_units(module: &Module, report: &Report) -> Module {
+    module.with_thresholds(report.data, |threshold| report.about.transform.restore(threshold))
 }
 
 pub fn figure(module: &Module, report: &Report) -> Markup {
@@ -37,7 +38,7 @@ pub fn figure(module: &Module, report: &Report) -> Markup {
         data.design().annotations().iter().filter_map(|column| Some((column, categories(column)?))).take(4).collect();
     let tree_top = 6.0 + (STRIP + 15.0) * annotations.len() as f64;
     let (tree, map_top) = drawing.tree(tree_top);
-    let genes = thinned(&module.genes, GENES);
+    let genes = shown_genes(module, report);
     let scales: Vec<Scale> = genes.iter().map(|&gene| Scale::of(data.expression.row(gene))).collect();
     let (height, samples) = (9.0 * genes.len() as f64, &drawing.samples);
     let markup = html! {
@@ -48,14 +49,28 @@ pub fn figure(module: &Module, report: &Report) -> Markup {
         @for leaf in module.nodes.iter().filter(|node| node.split.is_none()) { path d={ "M" (px(drawing.span(leaf).0)) " " (map_top) "v" (height) } stroke="#000" {} }
         (heat::key(LEFT + 30.0, map_top + height + 10.0, ["-2.5", "standard deviations", "+2.5"]))
     };
+    let is_on_alterations =
+        module.node(1).and_then(|root| root.split.as_ref()).is_some_and(|split| split.is_on_alterations(data));
+    let strips = if is_on_alterations {
+        "The oncoprint above shows the alterations that the tree tests: coloured where altered, and grey where not. Samples whose alterations are unknown are left out."
+    } else {
+        "Each strip is a regulator that the tree tests, with a black mark where its condition holds."
+    };
     let caption = format!(
-        "Module {}: {} of its {} genes (rows) in {} samples. Each strip is a regulator that the tree tests, with a black mark where its condition holds. Samples in which any holds go right.",
+        "Module {}: {} of its {} genes (rows) in {} samples. {strips} Samples in which any condition holds go right.",
         module.name,
         genes.len(),
         module.genes.len(),
         samples.len()
     );
     page::figure(&module.name, &caption, (LEFT + WIDTH + 110.0, map_top + height + 38.0), markup)
+}
+
+/// Of a module with a split, the genes that differ most across it; of any other, an even choice.
+fn shown_genes(module: &Module, report: &Report) -> Vec<usize> {
+    module
+        .markers(report.data)
+        .map_or_else(|| thinned(&module.genes, GENES), |genes| genes.into_iter().take(GENES).collect())
 }
 
 /// Within a leaf, samples go by the first condition of its parent that holds in them.
@@ -73,6 +88,18 @@ fn leaf_order(module: &Module, number: usize, report: &Report) -> Vec<usize> {
             .position(|condition| condition.holds(report.data.regulator_values(condition.regulator)[sample]))
     });
     samples
+}
+
+/// The colours that cBioPortal's oncoprints have made familiar.
+fn oncoprint_colour(name: &str, value: f64) -> &'static str {
+    match Change::of(name).1 {
+        _ if value.is_nan() => "#fff",
+        _ if value == 0.0 => "#ddd",
+        Change::Mutation => "#1a7f37",
+        Change::Amplification => "#d62728",
+        Change::Deletion => "#1f4fd6",
+        Change::Other => "#333",
+    }
 }
 
 /// The labels of a column, if they are few enough for a colour each.
@@ -133,7 +160,10 @@ impl Drawing<'_> {
         let middle = |number: usize| {
             self.module.node(number).map(|child| self.span(child)).map_or(left, |(left, width)| px(left + width / 2.0))
         };
-        let printed = in_input_units(split, self.report);
+        let printed = in_input_units(self.module, self.report)
+            .node(node.number)
+            .and_then(|node| node.split.clone())
+            .unwrap_or_default();
         html! {
             @for (row, (condition, printed)) in split.conditions.iter().zip(&printed.conditions).enumerate() {
                 @let (values, y) = (data.regulator_values(condition.regulator), top + (STRIP + 13.0) * row as f64);
@@ -142,8 +172,12 @@ impl Drawing<'_> {
                 g font-size=(if width < 110.0 { 8 } else { 11 }) font-weight="bold" {
                     text x=(px(left + width / 2.0)) y=(px(y + 10.0)) text-anchor="middle" { (pathway) @if row > 0 { "or " } (printed.describe(data)) }
                 }
+                @if data.is_alteration(condition.regulator) {
+                    (heat::cells((left + 1.0, y + 12.0, width - 2.0, 12.0), (1, samples.len()), |_, place| oncoprint_colour(data.name_in_rules(condition.regulator), values[samples[place]]).into()))
+                } @else {
                 (heat::cells((left + 1.0, y + 12.0, width - 2.0, 9.0), (1, samples.len()), |_, place| shade(scale.standardise(values[samples[place]]) / RANGE)))
                 (heat::cells((left + 1.0, y + 21.0, width - 2.0, 3.0), (1, samples.len()), |_, place| if condition.holds(values[samples[place]]) { "#000" } else { "#fff" }.into()))
+                }
             }
             @let foot = top + (STRIP + 13.0) * split.conditions.len() as f64;
             path d={ "M" (px(left + width / 2.0)) " " (foot) "v4M" (middle(2 * node.number)) " " (bottom) "V" (foot + 4.0) "H" (middle(2 * node.number + 1)) "V" (bottom) } fill="none" stroke="#444" {}

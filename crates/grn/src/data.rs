@@ -32,8 +32,8 @@ impl Data {
         Self::default().with(EXPRESSION, expression)
     }
 
-    /// Gives a key that takes a file, such as `samples`, `regulators`, `priors` or `gold`. Giving `expression` or
-    /// `knockouts` again adds samples.
+    /// Gives a key that takes a file, such as `samples`, `regulators`, `priors` or `gold`. Giving `expression`,
+    /// `knockouts` or `alterations` again adds a file.
     #[must_use]
     pub fn with(mut self, key: &str, source: impl Into<Source>) -> Self {
         let name = if key == EXPRESSION { IN_MEMORY } else { key };

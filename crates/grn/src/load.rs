@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use grn_core::activity::Trait;
-use grn_core::prepare::PrepareConfig;
+use grn_core::prepare::{Preparation, PrepareConfig};
 use grn_core::score::Gold;
 use grn_core::settings::{Settings, take_text};
 use grn_core::{Measurements, Run, SettingError, Table};
@@ -34,6 +34,7 @@ pub(crate) struct LoadedData {
     pub checksums: BTreeMap<String, String>,
     /// Its settings, with checksums in place of paths.
     pub identity: Value,
+    pub rescale: Option<bool>,
     pub gold: Option<Truth>,
     /// What activities are tested against.
     pub traits: Vec<Trait>,
@@ -49,7 +50,7 @@ pub(crate) enum Purpose<'a> {
     /// The samples are checked, and no gene is cut.
     Measuring,
     /// The model's genes help to tell which way round a table is, and none is cut.
-    Predicting(&'a [String]),
+    Predicting(&'a Preparation),
 }
 
 impl Engine {
@@ -123,6 +124,7 @@ impl Engine {
             checksums,
             gold,
             traits,
+            rescale: source.rescale,
         })
     }
 }
@@ -131,7 +133,7 @@ fn read(entry: &DatasetEntry, given: Option<Measurements>, purpose: Purpose) -> 
     match (given, purpose) {
         (Some(data), _) => read::with_priors(data, &entry.source),
         (None, Purpose::Fitting | Purpose::Inspecting | Purpose::Measuring) => read::dataset(entry, None),
-        (None, Purpose::Predicting(genes)) => read::dataset(entry, Some(genes)),
+        (None, Purpose::Predicting(model)) => read::dataset(entry, Some(model)),
     }
 }
 

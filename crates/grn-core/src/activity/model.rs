@@ -2,9 +2,9 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::statistic::raw_activities;
-use crate::prepare::{Batches, Preparation, Screened, Transformed};
+use crate::prepare::{Batches, NewData, Preparation, Screened, Transformed};
 use crate::stats::Scale;
-use crate::{FitError, Measurements, Profiles, Run, Signatures};
+use crate::{FEWEST_TARGETS, FitError, Measurements, Profiles, Signatures};
 
 /// A value for each regulon or module in each sample, in standard deviations across the samples that were fitted.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -30,17 +30,19 @@ pub struct Readout<'a> {
     data: &'a Measurements,
     rows: Vec<Option<usize>>,
     means: Vec<f64>,
+    /// The factor on each gene, which is 1 unless it is rescaled.
+    stretches: Vec<f64>,
     transform: Transformed,
 }
 
 impl<'a> Readout<'a> {
     /// The genes of a fit, in these data.
-    pub fn prepared(data: &'a Measurements, preparation: &Preparation, run: &Run) -> Result<Self, FitError> {
-        let (rows, transform) = (preparation.rows_in(data, run)?, preparation.transform);
-        if preparation.scales.len() != rows.len() {
-            return Err(FitError::DamagedModel("its genes do not match their scales".into()));
-        }
-        Ok(Self { data, rows, means: preparation.scales.iter().map(|scale| scale.mean).collect(), transform })
+    pub fn prepared(new: &NewData<'a>, preparation: &Preparation) -> Self {
+        let (transform, scales) = preparation.units_of(new);
+        let stretches: Vec<f64> =
+            preparation.scales.iter().zip(scales).map(|(trained, own)| trained.sd / own.sd).collect();
+        let means = scales.iter().zip(&stretches).map(|(scale, stretch)| scale.mean * stretch).collect();
+        Self { data: new.data, rows: new.rows.clone(), means, stretches, transform }
     }
 
     /// The genes that pass the filters.
@@ -50,6 +52,7 @@ impl<'a> Readout<'a> {
             data,
             rows,
             means: screened.scales.iter().map(|scale| scale.mean).collect(),
+            stretches: vec![1.0; screened.kept.len()],
             transform: screened.transform,
         }
     }
@@ -59,6 +62,7 @@ impl<'a> Readout<'a> {
         raw_activities(signatures, &self.means, values.samples(), &|gene| {
             let mut entries = values.entries(self.rows[gene]?);
             self.transform.apply_to_entries(&mut entries, &factors);
+            entries.values.iter_mut().for_each(|value| *value *= self.stretches[gene]);
             Some(entries)
         })
     }
@@ -79,7 +83,7 @@ impl ActivityModel {
         Ok((model, activities))
     }
 
-    /// Measures new samples, on the scale of the training samples.
+    /// Measures new samples, on the scale of the training samples. A set is left out if they have few of its genes.
     pub fn apply(&self, readout: &Readout) -> Result<Activities, FitError> {
         let mut members = self.signatures.sets.iter().flat_map(|set| &set.members);
         let has_scales = self.scales.len() == self.signatures.sets.len() && self.scales.iter().all(|own| own.sd > 0.0);
@@ -91,7 +95,14 @@ impl ActivityModel {
         if let Some(batches) = &self.batches {
             batches.apply(&mut values, readout.data.design(), &self.scales)?;
         }
-        Ok(self.standardised(values, readout))
+        let Activities { values, samples } = self.standardised(values, readout);
+        let is_measured = |&set: &usize| {
+            let members = &self.signatures.sets[set].members;
+            let present = members.iter().filter(|member| readout.rows[member.0].is_some()).count();
+            present >= FEWEST_TARGETS || 2 * present > members.len()
+        };
+        let kept: Vec<usize> = (0..values.len()).filter(is_measured).collect();
+        Ok(Activities { values: values.select(&kept, &(0..samples.len()).collect::<Vec<_>>()), samples })
     }
 
     fn standardised(&self, mut values: Profiles, readout: &Readout) -> Activities {

@@ -64,12 +64,12 @@ fn raw_activities_match_a_dense_regression() {
 fn a_new_sample_alone_gets_the_activity_that_it_had_in_the_fit() {
     let (data, run) = (Measurements::new(values(4), Design::numbered(SAMPLES)).unwrap(), Run::new(1));
     let (preparation, _) = PrepareConfig::default().learn(&data, false, &run).unwrap();
-    let readout = Readout::prepared(&data, &preparation, &run).unwrap();
+    let readout = Readout::prepared(&preparation.find_in(&data, &run).unwrap(), &preparation);
     let (model, fitted) = ActivityModel::learn(signatures(Statistic::Slope), &readout, None).unwrap();
     let scale = Scale::of(fitted.values.row(0));
     assert!(scale.mean.abs() < 1e-12 && (scale.sd - 1.0).abs() < 1e-12);
 
     let one = data.with_units(&data.design().units()[3..4]);
-    let alone = model.apply(&Readout::prepared(&one, &preparation, &run).unwrap()).unwrap();
+    let alone = model.apply(&Readout::prepared(&preparation.find_in(&one, &run).unwrap(), &preparation)).unwrap();
     assert!((alone.values.row(1)[0] - fitted.values.row(1)[3]).abs() < 1e-9);
 }

@@ -1,6 +1,6 @@
 use std::borrow::Cow;
 
-use crate::{Context, Design, Invalid, Pathway, Priors, Profiles, RegulatorKind, Series};
+use crate::{Context, Design, Invalid, Pathway, Priors, Profiles, RegulatorKind, Regulators, Series};
 
 /// What a learner sees: dense expression values in their context.
 ///
@@ -137,6 +137,17 @@ impl Dataset {
     pub fn regulator_kind(&self, regulator: usize) -> RegulatorKind {
         let kind = self.extra_row(regulator).and_then(|row| self.context.regulators.kinds().get(row));
         kind.copied().unwrap_or(RegulatorKind::Expression)
+    }
+
+    /// Whether a regulator is an alteration.
+    pub fn is_alteration(&self, regulator: usize) -> bool {
+        self.regulator_kind(regulator) == RegulatorKind::Alteration
+    }
+
+    /// The name of a regulator in a rule. An alteration goes by its name in its file, even if that is a gene's.
+    pub fn name_in_rules(&self, regulator: usize) -> &str {
+        let name = self.regulator_name(regulator);
+        if self.is_alteration(regulator) { Regulators::own_name(name) } else { name }
     }
 
     /// The genes, followed by the extra regulators.

@@ -1,5 +1,5 @@
 use crate::text::count;
-use crate::{Design, Measurements};
+use crate::{Design, Measurements, RegulatorKind};
 
 impl Measurements {
     /// The shape and design in a few words: `58 genes x 340 samples; 34 series of 10 time points, unevenly spaced`.
@@ -7,10 +7,12 @@ impl Measurements {
         let (design, context) = (self.design(), self.context());
         let shape = format!("{} x {}", count(self.genes().len(), "gene"), count(design.samples.len(), "sample"));
         let mut parts = vec![shape, design.describe()];
+        let alterations = context.regulators.kinds().iter().filter(|&&kind| kind == RegulatorKind::Alteration).count();
         let counts = [
             (self.expression.missing(), "missing value"),
             (context.regulators.listed().map_or(0, <[usize]>::len), "regulator"),
-            (context.regulators.extra().len(), "extra regulator"),
+            (alterations, "alteration"),
+            (context.regulators.extra().len() - alterations, "extra regulator"),
             (context.pathways.len(), "pathway"),
             (design.interventions.len(), "intervention"),
             (context.priors.len(), "prior edge"),

@@ -1,5 +1,6 @@
 //! What was measured, and what is known about its genes and samples.
 
+pub mod alteration;
 pub mod average;
 pub mod cohort;
 pub mod context;

@@ -38,6 +38,7 @@ pub struct Regulators {
     extra: Profiles,
     own_names: Vec<String>,
     kinds: Vec<RegulatorKind>,
+    burdens: Profiles,
 }
 
 impl Regulators {
@@ -72,15 +73,27 @@ impl Regulators {
         Ok(self)
     }
 
+    /// The same, with each sample's number of alterations in each file that they came from, those that were too rare to
+    /// keep included. It is missing where a file lacks the sample.
+    pub fn with_burdens(self, burdens: Profiles) -> Result<Self, Invalid> {
+        ensure(burdens.samples() == self.extra.samples(), || "burdens need the samples of the alterations".into())?;
+        Ok(Self { burdens, ..self })
+    }
+
+    /// See [`with_burdens`](Self::with_burdens).
+    pub fn burdens(&self) -> &Profiles {
+        &self.burdens
+    }
+
     /// Regulators from a saved result, whose rows go by their labels. Rows beyond `kinds` are measurements.
     pub fn restored(listed: Option<Vec<usize>>, extra: Profiles, mut kinds: Vec<RegulatorKind>) -> Self {
         kinds.resize(extra.len(), RegulatorKind::Measurement);
         let own_names = extra.names().iter().map(|label| Self::own_name(label).into()).collect();
-        Self { listed: None, extra, own_names, kinds }.with_listed(listed)
+        Self { extra, own_names, kinds, ..Self::default() }.with_listed(listed)
     }
 
     /// The name behind a saved label.
-    pub(crate) fn own_name(label: &str) -> &str {
+    pub fn own_name(label: &str) -> &str {
         label.strip_suffix(MARK).unwrap_or(label)
     }
 
@@ -109,6 +122,7 @@ impl Regulators {
         Self {
             listed,
             extra: self.extra.select(rows, samples),
+            burdens: self.burdens.select_samples(samples),
             own_names: rows.iter().map(|&row| self.own_names[row].clone()).collect(),
             kinds: rows.iter().map(|&row| self.kinds[row]).collect(),
         }
@@ -116,6 +130,11 @@ impl Regulators {
 
     /// The same rows, averaged over each group of samples. The mean of an alteration is a share, and no longer 0 or 1.
     pub(super) fn averaged(self, groups: &[Vec<usize>]) -> Self {
-        Self { extra: self.extra.means(groups), kinds: vec![RegulatorKind::Measurement; self.kinds.len()], ..self }
+        Self {
+            extra: self.extra.means(groups),
+            burdens: Profiles::default(),
+            kinds: vec![RegulatorKind::Measurement; self.kinds.len()],
+            ..self
+        }
     }
 }

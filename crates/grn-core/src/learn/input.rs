@@ -48,7 +48,7 @@ impl Input {
             Self::Time => "the times, so every sample counts as a steady state".into(),
             Self::Knockouts => format!("the knockouts, so {} count as any other value", amount("knocked-out level")),
             Self::Inputs => format!("the inputs ({})", amount("known input")),
-            Self::ExtraRegulators => format!("the extra regulators ({})", amount("row")),
+            Self::ExtraRegulators => format!("the alterations or extra regulators ({})", amount("row")),
             Self::Priors => format!("the priors ({})", amount("edge")),
             Self::Pathways => format!("the pathways ({})", amount("set")),
         }

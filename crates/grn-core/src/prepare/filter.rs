@@ -5,7 +5,7 @@ use super::{PrepareConfig, Transformed};
 use crate::names::by_name;
 use crate::stats::Scale;
 use crate::text::{count, examples};
-use crate::{Entries, FitError, Measurements, Run};
+use crate::{Entries, FitError, Measurements, RegulatorKind, Run};
 
 const NOUNS: [(Reason, &str); 4] = [
     (Reason::Constant, "constant gene"),
@@ -74,10 +74,13 @@ impl PrepareConfig {
             name_left_out(left_out.iter().filter(|gene| gene.1 == reason).map(|gene| &gene.0).collect(), noun, run);
         }
 
-        let rows = data.context().regulators.extra();
-        let (extra, unfit): (Vec<usize>, Vec<usize>) = by_name(rows.names())
-            .into_iter()
-            .partition(|&row| self.objection(&Entries::of_row(rows.row(row))).is_none());
+        let (rows, kinds) = (data.context().regulators.extra(), data.context().regulators.kinds());
+        let is_fit = |&row: &usize| match Entries::of_row(rows.row(row)) {
+            // However few samples were sequenced, the others are unknown rather than faulty.
+            entries if kinds[row] == RegulatorKind::Alteration => entries.varies(),
+            entries => self.objection(&entries).is_none(),
+        };
+        let (extra, unfit): (Vec<usize>, Vec<usize>) = by_name(rows.names()).into_iter().partition(is_fit);
         let unfit = unfit.iter().map(|&row| &rows.names()[row]).collect();
         name_left_out(unfit, "constant or mostly missing extra regulator", run);
         Ok(Screened { transform, factors, kept, scales, extra, left_out })

@@ -7,6 +7,7 @@ mod config;
 mod filter;
 mod narrow;
 mod preparation;
+mod rescale;
 mod samples;
 #[cfg(test)]
 mod tests;
@@ -15,7 +16,8 @@ mod transform;
 pub use batches::Batches;
 pub use config::PrepareConfig;
 pub use filter::{Reason, Screened};
-pub use preparation::{Applied, Preparation};
+pub use preparation::{Applied, NewData, Preparation};
+pub use rescale::{FEWEST_RESCALED, Mismatch, Rescaling};
 pub use samples::SampleChecks;
 pub use transform::{Transform, Transformed};
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Batches, Reason, Transformed};
+use super::{Batches, Reason, Rescaling, Transformed};
 use crate::names::NameIndex;
 use crate::stats::Scale;
 use crate::text::{count, examples};
@@ -34,6 +34,16 @@ pub struct Preparation {
     pub left_out: Vec<(String, Reason)>,
 }
 
+/// New samples as they were read, matched to a model.
+pub struct NewData<'a> {
+    /// The samples.
+    pub data: &'a Measurements,
+    /// The row in them of each of the model's genes.
+    pub rows: Vec<Option<usize>>,
+    /// For values of another platform.
+    pub rescaling: Option<Rescaling>,
+}
+
 /// New data, prepared as the training data were.
 pub struct Applied {
     /// The data, with the rows of the training data. An absent gene is a row of missing values.
@@ -45,17 +55,33 @@ pub struct Applied {
 }
 
 impl Preparation {
+    /// Finds the model's genes in new data, and names those that are absent.
+    pub fn find_in<'a>(&self, data: &'a Measurements, run: &Run) -> Result<NewData<'a>, FitError> {
+        if self.scales.len() != self.genes.len() {
+            return Err(FitError::DamagedModel("its genes do not match their scales".into()));
+        }
+        Ok(NewData { data, rows: self.rows_in(data, run)?, rescaling: None })
+    }
+
+    /// The transform of the new data, and the scale of each gene in them.
+    pub fn units_of<'a>(&'a self, new: &'a NewData) -> (Transformed, &'a [Scale]) {
+        new.rescaling.as_ref().map_or((self.transform, &self.scales), |own| (own.transform, &own.scales))
+    }
+
     /// Prepares new data. Samples keep their order, unless they are averaged.
-    pub fn apply(&self, new: &Measurements, run: &Run) -> Result<Applied, FitError> {
-        let (rows, values) = (self.rows_in(new, run)?, new.expression());
-        let expression = aligned(&self.genes, &rows, values.samples(), |row| values.row(row));
-        let context = self.context_of(new.context())?;
-        self.transform.check_new(new.expression())?;
-        let mut data = Dataset::new(expression, context).map_err(|cause| FitError::DamagedModel(cause.0))?;
-        let factors = self.transform.factors(new);
-        self.transform.apply(&mut data.expression, &factors);
-        let centre = |batches: &Batches| batches.apply(&mut data.expression, new.design(), &self.scales);
+    pub fn apply(&self, new: &NewData) -> Result<Applied, FitError> {
+        let ((transform, scales), values) = (self.units_of(new), new.data.expression());
+        transform.check_new(values)?;
+        let mut expression = aligned(&self.genes, &new.rows, values.samples(), |row| values.row(row));
+        let factors = transform.factors(new.data);
+        transform.apply(&mut expression, &factors);
+        for (gene, (own, trained)) in scales.iter().zip(&self.scales).enumerate().filter(|_| new.rescaling.is_some()) {
+            expression.row_mut(gene).iter_mut().for_each(|value| *value = trained.restore(own.standardise(*value)));
+        }
+        let centre = |batches: &Batches| batches.apply(&mut expression, new.data.design(), &self.scales);
         let offsets = self.batches.as_ref().map(centre).transpose()?;
+        let context = self.context_of(new.data.context())?;
+        let data = Dataset::new(expression, context).map_err(|cause| FitError::DamagedModel(cause.0))?;
         if !self.averaged || data.design().cohorts().is_empty() {
             return Ok(Applied { data, factors, offsets });
         }
@@ -64,17 +90,18 @@ impl Preparation {
     }
 
     /// Takes predicted values back to the units of the new data.
-    pub fn restore(&self, applied: &Applied, prediction: &mut Prediction) {
-        for gene in 0..prediction.mean.len() {
+    pub fn restore(&self, new: &NewData, applied: &Applied, prediction: &mut Prediction) {
+        let (transform, scales) = self.units_of(new);
+        for (gene, (own, trained)) in scales.iter().zip(&self.scales).enumerate().take(prediction.mean.len()) {
             for (value, &sample) in prediction.mean.row_mut(gene).iter_mut().zip(&prediction.samples) {
-                let offset = applied.offsets.as_ref().map_or(0.0, |offsets| offsets.row(gene)[sample]);
-                *value = self.transform.restore(*value + offset) / applied.factors[sample];
+                let level = *value + applied.offsets.as_ref().map_or(0.0, |offsets| offsets.row(gene)[sample]);
+                let level = if new.rescaling.is_some() { own.restore(trained.standardise(level)) } else { level };
+                *value = transform.restore(level) / applied.factors[sample];
             }
         }
     }
 
-    /// The row of the new data for each of the model's genes. Those that are absent are named.
-    pub fn rows_in(&self, new: &Measurements, run: &Run) -> Result<Vec<Option<usize>>, FitError> {
+    fn rows_in(&self, new: &Measurements, run: &Run) -> Result<Vec<Option<usize>>, FitError> {
         let rows = NameIndex::new(new.genes()).find_each(&self.genes);
         let absent = absent(&self.genes, &rows);
         if absent.len() == self.genes.len() {

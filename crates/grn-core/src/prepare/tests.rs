@@ -22,7 +22,7 @@ fn names_and_values_stay_aligned() {
     assert_eq!(prepared.regulator_genes(), [1]);
 
     let new = Dataset::steady(rows(&["other", "Z"], &[1., 2.])).into();
-    let new = preparation.apply(&new, &Run::new(1)).unwrap().data;
+    let new = preparation.apply(&preparation.find_in(&new, &Run::new(1)).unwrap()).unwrap().data;
     assert!(new.expression.row(0)[0].is_nan());
     assert_eq!(new.expression.row(1), [2.0]);
 }
@@ -50,11 +50,12 @@ fn counts_and_batches_go_there_and_back() {
     assert_eq!((plain.0.transform, plain.1.expression.row(0)[0]), (Transformed::Counts { total: 24.0 }, 2.0));
 
     let preparation = config.learn(&raw, false, &run).unwrap().0;
-    let applied = preparation.apply(&raw, &run).unwrap();
+    let new = preparation.find_in(&raw, &run).unwrap();
+    let applied = preparation.apply(&new).unwrap();
     let row = applied.data.expression.row(0);
     assert!((row[0] + row[1] - row[2] - row[3]).abs() < 1e-12);
     let mut perfect = Prediction::from_fn(&applied.data, (0..4).collect(), |_, _, measured| (measured, 0.0));
-    preparation.restore(&applied, &mut perfect);
+    preparation.restore(&new, &applied, &mut perfect);
     assert!(perfect.mean.values().iter().zip(values.values()).all(|(a, b)| (a - b).abs() < 1e-9));
 }
 

@@ -2,6 +2,7 @@ use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::simd::{dispatch, fast_ln};
 use crate::stats::{median, skewness, varies};
 use crate::{Entries, Expression, FitError, Measurements, Profiles};
 
@@ -104,7 +105,8 @@ impl Transformed {
             && values.find_gene(|value| value > LARGEST_LOG).is_none()
         {
             return Err(FitError::Unsuitable(
-                "the model was fitted to counts, and these values look logged. Give raw counts".into(),
+                "the model was fitted to counts, and these values look logged. Give raw counts, or --rescale true"
+                    .into(),
             ));
         }
         self.check(values)
@@ -128,21 +130,31 @@ impl Transformed {
 
     pub(crate) fn apply_to_entries(&self, entries: &mut Entries, factors: &[f64]) {
         if *self != Self::None {
-            let values = entries.values.iter_mut().zip(&entries.samples);
-            values.for_each(|(value, &sample)| *value = logged(*value, factors[sample as usize]));
+            let Entries { samples, values, .. } = entries;
+            values.iter_mut().zip(samples).for_each(|(value, sample)| *value *= factors[*sample as usize]);
+            log_each(values);
         }
     }
 
     pub(super) fn apply(&self, genes: &mut Profiles, factors: &[f64]) {
         if *self != Self::None {
             genes.values_mut().par_chunks_mut(factors.len().max(1)).for_each(|row| {
-                let seen = row.iter_mut().zip(factors).filter(|(value, _)| **value != 0.0);
-                seen.for_each(|(value, &factor)| *value = logged(*value, factor));
+                row.iter_mut().zip(factors).for_each(|(value, factor)| *value *= factor);
+                log_each(row);
             });
         }
     }
 }
 
-fn logged(value: f64, factor: f64) -> f64 {
-    (1.0 + value * factor).log2()
+/// x becomes log2(1 + x). Zeros and missing values stay.
+fn log_each(values: &mut [f64]) {
+    dispatch(
+        #[inline(always)]
+        || {
+            for value in values {
+                let logged = fast_ln(1.0 + *value) * std::f64::consts::LOG2_E;
+                *value = if *value > 0.0 { logged } else { *value };
+            }
+        },
+    );
 }

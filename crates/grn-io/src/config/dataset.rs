@@ -56,6 +56,14 @@ pub struct DatasetConfig {
     /// A second matrix on the same samples, such as copy number, all of whose rows are regulators.
     #[schemars(extend("x-file" = true))]
     pub extra_regulators: Option<Source>,
+    /// Mutations and copy number of the same samples: MAF, 0/1 matrices, calls from -2 to 2, GISTIC's `all_lesions`, or SEG.
+    #[schemars(extend("x-file" = true))]
+    pub alterations: Many<Source>,
+    /// The classes of variant that count in a MAF, or `all`. By default those that change the protein.
+    pub variants: Many<String>,
+    /// A BED file with the position and name of each gene, which a SEG file needs.
+    #[schemars(extend("x-file" = true))]
+    pub gene_positions: Option<Source>,
     /// Gene sets in GMT format.
     #[schemars(extend("x-file" = true))]
     pub pathways: Option<Source>,
@@ -78,6 +86,9 @@ pub struct DatasetConfig {
     pub traits: Many<String>,
     /// Two columns of the sheet, a time and whether it ended with the event, that each activity is tested against.
     pub survival: Many<String>,
+    /// Whether a prediction first gives each gene its mean and spread in the training data. By default it does if the
+    /// scales clearly differ, unless it is a forecast.
+    pub rescale: Option<bool>,
     /// Where a table has its genes.
     pub genes_in: GenesIn,
     /// The layer of an h5ad or loom file to read, in place of its main matrix.
@@ -192,12 +203,13 @@ impl DatasetConfig {
 
     /// Each file, and whatever stands in for one, to change in place.
     pub fn files(&mut self) -> impl Iterator<Item = &mut Source> {
-        self.expression.0.iter_mut().chain(&mut self.knockouts.0).chain(
+        self.expression.0.iter_mut().chain(&mut self.knockouts.0).chain(&mut self.alterations.0).chain(
             [
                 &mut self.samples,
                 &mut self.regulators,
                 &mut self.targets,
                 &mut self.extra_regulators,
+                &mut self.gene_positions,
                 &mut self.pathways,
                 &mut self.priors,
                 &mut self.gold,

@@ -1,10 +1,13 @@
 //! Reads all files of a data set, and joins them.
 
-use grn_core::{Context, Invalid, Measurements, Priors, Profiles};
+use grn_core::prepare::Preparation;
+use grn_core::{Context, Invalid, Measurements, Priors, Profiles, RegulatorKind, Regulators};
 
+use super::alterations::{self, Alterations, Wanted};
 use super::clues::Clues;
 use super::combine::combine;
 use super::formats::{matrix, rows};
+use super::gmt::listed_sets;
 use super::list::GeneList;
 use super::matrix::FileFacts;
 use super::sheet::Sheet;
@@ -23,8 +26,9 @@ pub struct Loaded {
     pub notices: Vec<String>,
 }
 
-/// Reads every file of a data set. `known_genes`, such as a saved model's, help to tell which way round a table is.
-pub fn dataset(entry: &DatasetEntry, known_genes: Option<&[String]>) -> Result<Loaded> {
+/// Reads every file of a data set. A `model` says which alterations to keep, and its genes help to tell which way round a
+/// table is.
+pub fn dataset(entry: &DatasetEntry, model: Option<&Preparation>) -> Result<Loaded> {
     let config = &entry.source;
     let list = |source: &Option<Source>| source.as_ref().map(|source| GeneList::read(rows(source)?)).transpose();
     let (regulators, targets) = (list(&config.regulators)?, list(&config.targets)?);
@@ -33,13 +37,13 @@ pub fn dataset(entry: &DatasetEntry, known_genes: Option<&[String]>) -> Result<L
     let clues = Clues {
         config,
         sheet: sheet.as_ref(),
-        genes: known_genes.or(Some(&listed)),
+        genes: Some(model.map_or(&listed, |model| &model.genes)),
         batch: entry.prepare.batch.as_ref(),
     };
 
     let mut reader = Reader { config, files: Vec::new(), notices: Vec::new() };
     let data = reader.expression(&clues)?;
-    let context = reader.context(&data, regulators)?;
+    let context = reader.context(&data, regulators, model)?;
     let refuse = |cause: Invalid| Error::new(config.describe().as_ref(), cause);
     let mut data = data.with_context(context).map_err(refuse)?;
     if let Some(list) = targets {
@@ -100,7 +104,12 @@ impl Reader<'_> {
     }
 
     /// The design of `data`, with what the other files say about its genes.
-    fn context(&mut self, data: &Measurements, regulators: Option<GeneList>) -> Result<Context> {
+    fn context(
+        &mut self,
+        data: &Measurements,
+        regulators: Option<GeneList>,
+        model: Option<&Preparation>,
+    ) -> Result<Context> {
         let (config, notices, genes) = (self.config, &mut self.notices, data.genes());
         let mut context = data.context().clone();
         if let Some(source) = &config.extra_regulators {
@@ -108,6 +117,9 @@ impl Reader<'_> {
             let mut rows = matrix(source, &Clues { sheet: Some(&sheet), ..Clues::of(&DatasetConfig::default()) })?;
             rows.tidy_genes(config.repeated);
             context.regulators = extra::join(rows, data, notices)?;
+        }
+        if !config.alterations.is_empty() {
+            context.regulators = with_alterations(context.regulators, data, config, model, notices)?;
         }
         let names = context.names(genes);
         if let Some(list) = &regulators {
@@ -125,4 +137,27 @@ impl Reader<'_> {
         }
         Ok(context)
     }
+}
+
+fn with_alterations(
+    regulators: Regulators,
+    data: &Measurements,
+    config: &DatasetConfig,
+    model: Option<&Preparation>,
+    notices: &mut Vec<String>,
+) -> Result<Regulators> {
+    let wanted = if let Some(model) = model {
+        let names = model.extra_regulators.iter().map(|label| Regulators::own_name(label).to_owned());
+        Wanted::Named(names.filter(|name| !regulators.own_names().contains(name)).collect())
+    } else {
+        let sets = config.pathways.as_ref().map(|source| listed_sets(rows(source)?)).transpose()?;
+        Wanted::ForFitting(
+            sets.into_iter().flatten().flat_map(|set| set.members).map(|name| name.to_lowercase()).collect(),
+        )
+    };
+    let Alterations { rows, burdens } = alterations::read(config, data.design(), &wanted, notices)?;
+    let regulators = regulators.with_extra(rows, RegulatorKind::Alteration, data.genes());
+    regulators
+        .and_then(|all| all.with_burdens(burdens))
+        .map_err(|cause| Error::new(config.alterations[0].path(), cause))
 }

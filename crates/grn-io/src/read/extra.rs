@@ -1,16 +1,16 @@
 //! A second matrix of regulators on the same samples, such as copy number.
 
-use grn_core::names::NameIndex;
 use grn_core::text::{count, examples};
 use grn_core::{Measurements, Profiles, RegulatorKind, Regulators};
 
 use super::matrix::Matrix;
+use super::sample_names::SampleIndex;
 use crate::{Error, Result};
 
 /// The rows of `matrix`, in the order of the samples of `data`. A sample that it lacks has missing values.
 pub(super) fn join(matrix: Matrix, data: &Measurements, notices: &mut Vec<String>) -> Result<Regulators> {
     let (path, samples) = (&matrix.sheet.path, matrix.samples.unwrap_or_default());
-    let index = NameIndex::new(&samples);
+    let index = SampleIndex::new(&samples);
     let columns: Vec<Option<usize>> = data.design().samples().iter().map(|sample| index.find(sample)).collect();
     let absent: Vec<&String> = data
         .design()

@@ -1,5 +1,8 @@
 //! Gene sets in GMT: a name, a description and the members on each line.
 
+use std::collections::HashMap;
+
+use grn_core::alteration::Change;
 use grn_core::text::{count, examples, shorten, thousands};
 use grn_core::{Pathway, Regulators};
 
@@ -18,8 +21,16 @@ pub fn gene_sets(
     notices: &mut Vec<String>,
 ) -> Result<Vec<Pathway>> {
     let path = source.path();
-    let (of_genes, of_extra) = (NameIndex::new(genes), NameIndex::new(regulators.own_names()));
-    let find = |name: &str| of_genes.find(name).into_iter().chain(of_extra.find(name).map(|row| genes.len() + row));
+    let (of_genes, mut of_extra) = (NameIndex::new(genes), HashMap::<String, Vec<usize>>::new());
+    for (name, row) in regulators.own_names().iter().zip(genes.len()..) {
+        // A gene's name stands for all its alterations too.
+        for key in [name, Change::gene(name)] {
+            of_extra.entry(key.to_lowercase()).or_default().push(row);
+        }
+    }
+    let find = |name: &str| {
+        of_genes.find(name).into_iter().chain(of_extra.get(&name.to_lowercase()).into_iter().flatten().copied())
+    };
     let (mut pathways, mut lines, mut listed) = (Vec::new(), Vec::new(), Vec::new());
     for ListedSet { name, description, members: names, line } in listed_sets(rows(source)?)? {
         let mut members: Vec<usize> = names.iter().flat_map(|name| find(name)).collect();

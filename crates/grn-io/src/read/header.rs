@@ -1,6 +1,7 @@
 use grn_core::text::count;
 
 use super::text::{Row, Rows, is_number};
+use super::words::key;
 use crate::{Error, Result};
 
 /// The names of a table's columns.
@@ -36,6 +37,11 @@ impl Header {
             names.insert(first, String::new());
         }
         Ok(Self { line: row.line, names, first })
+    }
+
+    /// The column that has the first of these [`key`]s.
+    pub fn find(&self, keys: &[&str]) -> Option<usize> {
+        keys.iter().find_map(|wanted| self.names.iter().position(|name| key(name) == *wanted))
     }
 
     /// Refuses a row with too few cells, or with something past the last column.

@@ -68,7 +68,7 @@ impl Matrix {
         limits::check_shape(self.expression.names().len(), size).map_err(|problem| Error::new(path, problem))?;
         notices.extend(self.notices);
         let given = match (clues.sheet, &self.samples) {
-            (Some(sheet), Some(samples)) => Some(sheet.join(samples, notices)?),
+            (Some(sheet), Some(samples)) => Some(sheet.join(samples, clues.is_clinical(sheet), notices)?),
             (Some(sheet), None) => {
                 let problem = format!(
                     "it does not name its samples, so {} cannot be joined to it. Add a `sample` column",

@@ -3,6 +3,7 @@
 //! Each format gives a `Matrix`: values, names, and what the file says about its samples. The design, the joins with
 //! other files and the checks are the same for all formats.
 
+mod alterations;
 mod clues;
 mod combine;
 mod courses;
@@ -22,6 +23,7 @@ mod networks;
 mod pairs;
 mod priors;
 mod pseudotime;
+mod sample_names;
 mod sheet;
 pub(crate) mod text;
 mod time;

@@ -1,3 +1,4 @@
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use grn_core::Annotation;
@@ -5,10 +6,11 @@ use grn_core::text::{count, examples, nearest, shorten};
 
 use super::header::Header;
 use super::limits;
+use super::sample_names::SampleIndex;
 use super::text::{Decimal, Rows};
 use super::words::{Role, key, role};
 use crate::{Error, Result};
-use grn_core::names::{NameIndex, repeats};
+use grn_core::names::{groups, repeats};
 
 /// What is known about samples, as text: a sample sheet, or the columns of a table that are not genes.
 #[derive(Clone, Debug, Default)]
@@ -60,7 +62,9 @@ impl Sheet {
     /// The sheet without the columns of these names.
     pub fn without(&self, names: &[String]) -> Self {
         let mut sheet = self.clone();
-        sheet.columns.retain(|column| names.iter().all(|name| key(name) != key(&column.name)));
+        sheet
+            .columns
+            .retain(|column| names.iter().flat_map(|name| name.split('+')).all(|name| key(name) != key(&column.name)));
         sheet
     }
 
@@ -71,20 +75,22 @@ impl Sheet {
 
     /// How many of `names` the sheet describes, and the column that holds them.
     pub fn overlap(&self, names: &[String]) -> (usize, &Annotation) {
-        let index = NameIndex::new(names);
         let merit = |column: &Annotation| {
-            let found: std::collections::HashSet<usize> =
-                column.labels.iter().filter_map(|label| index.find(label)).collect();
+            let distinct: Vec<String> =
+                groups(&column.labels).iter().map(|rows| column.labels[rows[0]].clone()).collect();
+            let index = SampleIndex::new(&distinct);
+            let found: HashSet<usize> = names.iter().filter_map(|name| index.find(name)).collect();
             (found.len(), role(&column.name) == Some(Role::Sample))
         };
         let best = self.columns.iter().rev().max_by_key(|column| merit(column)).expect("a header has a column");
         (merit(best).0, best)
     }
 
-    /// The sheet with one row for each of `samples`, in their order, joined by name.
-    pub fn join(&self, samples: &[String], notices: &mut Vec<String>) -> Result<Self> {
+    /// The sheet with one row for each of `samples`, in their order, joined by name. If it is `clinical`, and gives no design,
+    /// it may lack some of them.
+    pub fn join(&self, samples: &[String], clinical: bool, notices: &mut Vec<String>) -> Result<Self> {
         let names = &self.overlap(samples).1.labels;
-        let index = NameIndex::new(names);
+        let index = SampleIndex::new(names);
         let rows: Vec<Option<usize>> = samples.iter().map(|sample| index.find(sample)).collect();
         let mut used = vec![false; names.len()];
         rows.iter().flatten().for_each(|&row| used[row] = true);
@@ -106,7 +112,13 @@ impl Sheet {
             names.iter().zip(used).filter(|(_, used)| !used).map(|(name, _)| name.as_str()).collect();
         let absent: Vec<&String> =
             samples.iter().zip(&rows).filter(|(_, row)| row.is_none()).map(|(sample, _)| sample).collect();
-        if let Some(first) = absent.first() {
+        if clinical && !absent.is_empty() && 2 * absent.len() < samples.len() {
+            notices.push(format!(
+                "the sheet has no row for {}, whose traits are unknown: {}",
+                count(absent.len(), "sample"),
+                examples(&absent)
+            ));
+        } else if let Some(first) = absent.first() {
             let other_side = match nearest(first, unused.iter().copied()) {
                 Some(likely) => format!(
                     " The data lack the sheet's {}. Is `{}` the sheet's `{}`?",
@@ -126,12 +138,11 @@ impl Sheet {
         if !unused.is_empty() {
             notices.push(format!("the data lack {} of the sheet: {}", count(unused.len(), "sample"), examples(unused)));
         }
-        let rows = || rows.iter().flatten();
         let pick = |column: &Annotation| Annotation {
             name: column.name.clone(),
-            labels: rows().map(|&row| column.labels[row].clone()).collect(),
+            labels: rows.iter().map(|row| row.map_or(String::new(), |row| column.labels[row].clone())).collect(),
         };
-        let lines = rows().filter_map(|&row| self.lines.get(row).copied()).collect();
+        let lines = rows.iter().filter_map(|row| self.lines.get(row.unwrap_or(0)).copied()).collect();
         Ok(Self { columns: self.columns.iter().map(pick).collect(), lines, ..Self::empty(&self.path, self.decimal) })
     }
 

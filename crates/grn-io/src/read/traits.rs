@@ -76,7 +76,7 @@ impl<'a> Reader<'a> {
     }
 
     fn survival(&mut self, time: &str, event: &str) -> Outcomes<Trait> {
-        let (time, event) = (self.column(time)?, self.column(event)?);
+        let (time, event) = (&self.first_known(time)?, self.column(event)?);
         let event_label = event_label(event)?;
         let units = self.units(&[time, event]);
         let times = self.numbers(time, &units)?;
@@ -92,8 +92,8 @@ impl<'a> Reader<'a> {
         let events = outcomes.iter().filter(|outcome| outcome.is_event).count();
         if events == 0 || events == outcomes.len() {
             return Err(format!(
-                "column `{}` has a time for only one of the two values of `{}`. Give one column with the time of the event or, \
-                 without one, of the last follow-up",
+                "column `{}` has a time for only one of the two values of `{}`. Censored samples need their last follow-up. If that \
+                 has a column of its own, join the two: --survival days_to_death+days_to_last_follow_up,vital_status",
                 time.name, event.name
             ));
         }
@@ -127,6 +127,18 @@ impl<'a> Reader<'a> {
             let names: Vec<&str> = columns.iter().map(|column| column.name.as_str()).collect();
             format!("a trait must be a column of the sample sheet (--samples): {}", unknown("column", name, &names))
         })
+    }
+
+    /// A column, or the first known value of several that are joined by `+`.
+    fn first_known(&self, names: &str) -> Outcomes<Annotation> {
+        if let Ok(column) = self.column(names) {
+            return Ok(column.clone());
+        }
+        let columns = names.split('+').map(|name| self.column(name)).collect::<Outcomes<Vec<_>>>()?;
+        let label =
+            |sample: usize| columns.iter().map(|column| &column.labels[sample]).find(|label| !is_unknown(label));
+        let labels = (0..self.design.samples().len()).map(|sample| label(sample).cloned().unwrap_or_default());
+        Ok(Annotation { name: names.into(), labels: labels.collect() })
     }
 
     /// The samples for which all `columns` are known. Those of a series are one unit, unless the trait changes in time.

@@ -64,6 +64,8 @@ const GENE_DETAIL: &[&str] = &[
     "effectivelength",
     "gweight",
     "gorder",
+    "locusid",
+    "cytoband",
 ];
 /// Statistics that DESeq2, edgeR and limma put beside the values.
 const STATISTICS: &[&str] =

@@ -1,5 +1,6 @@
 //! A job's result as it is kept for drawing again: `fit.json`, `prepared.f32` and `edges.tsv`.
 
+use std::collections::HashSet;
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -7,6 +8,7 @@ use grn_core::{
     About, Annotation, Context, Controls, Dataset, Design, Fit, Intervention, Invalid, Pathway, PathwayClass,
     PathwayUse, Priors, Profiles, RegulatorKind, Regulators, Series, Table,
 };
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use super::format::{EDGES_FILE, FIT_FILE, FORMAT_VERSION, VALUES_FILE, damaged, read_versioned};
@@ -61,6 +63,13 @@ pub(crate) fn write_fit(out: &mut dyn Write, about: &About, data: &Dataset, fit:
 pub(crate) fn write_values(out: &mut dyn Write, data: &Dataset) -> io::Result<()> {
     let bytes = |row: &[f64]| row.iter().flat_map(|&value| (value as f32).to_le_bytes()).collect::<Vec<u8>>();
     data.expression.rows().try_for_each(|row| out.write_all(&bytes(row)))
+}
+
+/// The names of the alterations of the job in `folder`.
+pub fn alterations_of(folder: &Path) -> Result<HashSet<String>> {
+    let Stored::<IgnoredAny, IgnoredAny> { data, .. } = read_versioned(&folder.join(FIT_FILE))?;
+    let kinds = data.extra_regulators.names().iter().zip(data.extra_kinds);
+    Ok(kinds.filter(|(_, kind)| *kind == RegulatorKind::Alteration).map(|(name, _)| name.clone()).collect())
 }
 
 impl SavedJob {

@@ -8,7 +8,7 @@ use crate::read::text::Rows;
 
 /// Reads any table of grn's but the edges. Columns of names stay text, whatever they look like.
 pub fn read_table(path: &Path) -> Result<Table> {
-    const NAMES: [&str; 23] = [
+    const NAMES: [&str; 24] = [
         "gene",
         "regulator",
         "target",
@@ -32,6 +32,7 @@ pub fn read_table(path: &Path) -> Result<Table> {
         "name",
         "trait",
         "level",
+        "rule",
     ];
     let mut rows = Rows::open(path)?;
     let headers = rows.require("its header")?.texts(path)?;

@@ -1,6 +1,6 @@
 //! A network in the formats of other tools.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::io::{self, Write};
 
 use grn_core::{Edge, EdgeColumn, Edges, Sign};
@@ -43,6 +43,8 @@ pub const FORMATS: [Format; 7] = [
 pub struct Network<'a> {
     /// The name of each gene.
     pub names: &'a [String],
+    /// Those of the names that are alterations.
+    pub alterations: HashSet<String>,
     /// All edges.
     pub edges: &'a Edges,
     /// The ranks of those to write.
@@ -59,8 +61,12 @@ impl Network<'_> {
     }
 }
 
-fn interaction(edge: &Edge) -> &'static str {
+fn interaction(network: &Network, edge: &Edge) -> &'static str {
+    // A mutation that raises a gene may well do so by breaking its repressor.
+    let is_alteration = network.alterations.contains(&network.names[edge.regulator]);
     match edge.sign {
+        Sign::Plus if is_alteration => "raises",
+        Sign::Minus if is_alteration => "lowers",
         Sign::Plus => "activates",
         Sign::Minus => "represses",
         Sign::Unknown => "regulates",
@@ -104,7 +110,7 @@ fn graphml(network: &Network, out: &mut dyn Write) -> io::Result<()> {
 fn sif(network: &Network, out: &mut dyn Write) -> io::Result<()> {
     let name = |gene: usize| printable(&network.names[gene]);
     network.chosen().try_for_each(|(_, edge)| {
-        writeln!(out, "{}\t{}\t{}", name(edge.regulator), interaction(edge), name(edge.target))
+        writeln!(out, "{}\t{}\t{}", name(edge.regulator), interaction(network, edge), name(edge.target))
     })
 }
 
@@ -135,7 +141,7 @@ fn cytoscape(network: &Network, out: &mut dyn Write) -> io::Result<()> {
         write!(
             out,
             r#""interaction":"{}","score":{score:?},"sign":"{}","selected":{selected}"#,
-            interaction(edge),
+            interaction(network, edge),
             sign.symbol()
         )?;
         headers

@@ -55,11 +55,8 @@ impl<'a> JobResult<'a> {
     }
 
     fn modules_in_input_units(&self) -> Option<Vec<Module>> {
-        let mut modules = self.fit.modules.clone()?;
-        for split in modules.iter_mut().flat_map(|module| &mut module.nodes).filter_map(|node| node.split.as_mut()) {
-            *split = split.with_thresholds(self.data, |threshold| self.preparation.transform.restore(threshold));
-        }
-        Some(modules)
+        let restore = |threshold: f64| self.preparation.transform.restore(threshold);
+        Some(self.fit.modules.as_ref()?.iter().map(|module| module.with_thresholds(self.data, restore)).collect())
     }
 
     fn write_model(&self, kind: &str, out: &mut dyn Write) -> io::Result<()> {

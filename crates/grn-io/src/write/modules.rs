@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use grn_core::text::count;
+use grn_core::text::{count, significant};
 use grn_core::{Dataset, Module, Table};
 
 use super::{Folder, tsv};
@@ -14,21 +14,26 @@ pub(super) fn write_texts(folder: &mut Folder, modules: &[Module], data: &Datase
     folder.write("modules.gmt", |out| tsv::gene_sets(out, &sets, data))?;
     folder.write("rules.txt", |out| {
         modules.iter().try_for_each(|module| {
-            writeln!(out, "{}: {}", module.name, count(module.genes.len(), "gene"))?;
+            let fit = module.held_out_r2.map_or(String::new(), |r2| format!(", held-out R^2 {r2:.2}"));
+            writeln!(out, "{}: {}{fit}", module.name, count(module.genes.len(), "gene"))?;
             rules(out, module, 1, data)?;
             writeln!(out)
         })
     })
 }
 
-/// `modules`, `splits`, `leaves`, and `sample_leaves`.
-pub fn tables(modules: &[Module], data: &Dataset) -> [Table; 4] {
+/// `modules`, `splits`, `leaves`, `sample_leaves` and `module_rules`.
+pub fn tables(modules: &[Module], data: &Dataset) -> [Table; 5] {
     let members = || modules.iter().flat_map(|module| module.genes.iter().map(move |&gene| (module, gene)));
     let nodes = || modules.iter().flat_map(|module| module.nodes.iter().map(move |node| (module, node)));
     let splits = || nodes().filter_map(|(module, node)| Some((module, node, node.split.as_ref()?)));
     let conditions = || {
         splits().flat_map(|(module, node, split)| {
-            split.conditions.iter().map(move |condition| (module, node, split, condition))
+            split
+                .conditions
+                .iter()
+                .enumerate()
+                .map(move |(place, condition)| (module, node, split, condition, split.members.get(place)))
         })
     };
     let leaves = || nodes().filter(|(_, node)| node.split.is_none());
@@ -41,10 +46,15 @@ pub fn tables(modules: &[Module], data: &Dataset) -> [Table; 4] {
             .text("module", conditions().map(|row| &row.0.name))
             .numbers("node", conditions().map(|row| row.1.number as f64))
             .text("pathway", conditions().map(|row| row.2.pathway.map_or("", |pathway| &data.pathways()[pathway].name)))
-            .text("regulator", conditions().map(|row| data.regulator_name(row.3.regulator)))
+            .text("regulator", conditions().map(|row| data.name_in_rules(row.3.regulator)))
             .text("op", conditions().map(|row| row.3.op()))
             .numbers("threshold", conditions().map(|row| row.3.threshold))
-            .numbers("gain", conditions().map(|row| row.2.gain)),
+            .numbers("gain", conditions().map(|row| row.2.gain))
+            .numbers("p", conditions().map(|row| Some(row.2.significance?.p)))
+            .numbers("q", conditions().map(|row| Some(row.2.significance?.q)))
+            .numbers("stability", conditions().map(|row| row.4?.stability))
+            .numbers("own_samples", conditions().map(|row| Some(row.4?.own_samples as f64)))
+            .numbers("added_gain", conditions().map(|row| Some(row.4?.added_gain))),
         Table::new("leaves")
             .text("module", leaves().map(|row| &row.0.name))
             .numbers("node", leaves().map(|row| row.1.number as f64))
@@ -55,6 +65,11 @@ pub fn tables(modules: &[Module], data: &Dataset) -> [Table; 4] {
             .text("module", placed().map(|row| &row.0.name))
             .numbers("node", placed().map(|row| row.1.number as f64))
             .text("sample", placed().map(|row| &data.samples()[row.2])),
+        Table::new("module_rules")
+            .text("module", modules.iter().map(|module| &module.name))
+            .numbers("genes", modules.iter().map(|module| module.genes.len() as f64))
+            .text("rule", modules.iter().map(|module| module.rule(1, data).unwrap_or_default()))
+            .numbers("held_out_r2", modules.iter().map(|module| module.held_out_r2)),
     ]
 }
 
@@ -70,8 +85,20 @@ fn rules(out: &mut dyn Write, module: &Module, number: usize, data: &Dataset) ->
             count(node.samples.len(), "sample")
         );
     };
-    writeln!(out, "{indent}if {}", split.describe(data))?;
+    let test = split
+        .significance
+        .map_or(String::new(), |test| format!(" (p = {}, q = {})", significant(test.p, 2), significant(test.q, 2)));
+    writeln!(out, "{indent}if {}{test}", module.rule(number, data).unwrap_or_default())?;
     rules(out, module, 2 * number + 1, data)?;
     writeln!(out, "{indent}else")?;
-    rules(out, module, 2 * number, data)
+    rules(out, module, 2 * number, data)?;
+    let placed: usize = [2 * number, 2 * number + 1]
+        .into_iter()
+        .filter_map(|child| module.node(child))
+        .map(|child| child.samples.len())
+        .sum();
+    match node.samples.len().saturating_sub(placed) {
+        0 => Ok(()),
+        unknown => writeln!(out, "{indent}unknown in {}", count(unknown, "sample")),
+    }
 }

@@ -127,8 +127,8 @@ impl<'a> Activities<'a> {
             let moments = activity.moments();
             let (mut precision, mut pull) = (vec![0.0; genes.samples()], vec![0.0; genes.samples()]);
             for leaf in tree.leaves() {
-                let posterior = PRIOR.posterior(Moments::over(&moments, &leaf.samples));
-                for &sample in &leaf.samples {
+                let posterior = PRIOR.posterior(Moments::over(&moments, leaf));
+                for &sample in leaf {
                     (precision[sample], pull[sample]) = (posterior.precision(), posterior.precision() * posterior.mean);
                 }
             }

@@ -8,11 +8,13 @@ use grn_core::{Condition, Dataset, Run};
 use rayon::prelude::*;
 
 use super::Config;
+use super::alterations::Alterations;
 
 /// The regulators, each sorted once, and the pathways among them.
 pub struct Candidates {
-    /// The regulators, as rows of the data set.
+    /// The regulators that have thresholds, as rows of the data set.
     pub regulators: Vec<usize>,
+    pub alterations: Alterations,
     /// One for each row of the data set; empty for a gene that is no regulator.
     pub rows: Vec<Regulator>,
     /// The regulators in each pathway of the data set.
@@ -26,7 +28,7 @@ pub struct Candidates {
 
 #[derive(Default)]
 pub struct Regulator {
-    /// By sample. A missing value counts as the median.
+    /// By sample. A missing value counts as the median, but an unknown alteration stays missing.
     pub values: Vec<f64>,
     /// The samples, from the lowest value to the highest.
     pub order: Vec<u32>,
@@ -37,30 +39,42 @@ pub struct Regulator {
 
 impl Candidates {
     pub fn new(data: &Dataset, config: &Config, run: &Run) -> Self {
-        let regulators = data.all_regulators();
+        let (alterations, mut regulators) = (Alterations::new(data, config), data.all_regulators());
+        let genes_regulate = alterations.all.is_empty() || data.listed_regulators().is_some();
+        regulators.retain(|&row| !data.is_alteration(row) && (genes_regulate || row >= data.genes().len()));
         let is_regulator = |row: &usize| regulators.binary_search(row).is_ok();
         let bonus = |weights: &BTreeMap<String, f64>, name: &str| weights.get(name).map_or(0.0, |weight| weight.ln());
         let regulator = |row: usize| {
             Regulator::new(data.regulator_values(row), bonus(&config.regulator_weights, data.regulator_name(row)))
         };
         let rows = (0..data.rows()).into_par_iter();
-        let rows = rows.map(|row| if is_regulator(&row) { regulator(row) } else { Regulator::default() }).collect();
+        let describe = |row: usize| match (is_regulator(&row), data.is_alteration(row)) {
+            (true, _) => regulator(row),
+            (_, true) => Regulator { values: data.regulator_values(row).to_vec(), ..Regulator::default() },
+            _ => Regulator::default(),
+        };
+        let rows = rows.map(describe).collect();
         let pathways: Vec<Vec<usize>> = data
             .pathways()
             .iter()
             .map(|pathway| pathway.members.iter().copied().filter(is_regulator).collect())
             .collect();
         let usable_pathways = pathways.iter().filter(|members| members.len() > 1).count();
-        if usable_pathways < pathways.len() && config.max_disjuncts > 1 {
+        let usable = pathways
+            .iter()
+            .zip(&alterations.pathways)
+            .filter(|(genes, altered)| genes.len().max(altered.len()) > 1)
+            .count();
+        if usable < pathways.len() && config.max_disjuncts > 1 {
             run.notice(format!(
-                "{usable_pathways} of {} have the 2 regulators that a disjunction needs",
+                "{usable} of {} have the 2 regulators that a disjunction needs",
                 count(pathways.len(), "pathway")
             ));
         }
         notice_unused(
             "regulator_weights",
             &config.regulator_weights,
-            regulators.iter().map(|&row| data.regulator_name(row)),
+            regulators.iter().chain(alterations.all.iter().map(|own| &own.row)).map(|&row| data.name_in_rules(row)),
             run,
         );
         notice_unused(
@@ -73,6 +87,7 @@ impl Candidates {
             data.pathways().iter().map(|pathway| bonus(&config.pathway_weights, &pathway.name)).collect();
         Self {
             regulators,
+            alterations,
             rows,
             pathways,
             pathway_bonus,
@@ -84,6 +99,13 @@ impl Candidates {
 
     pub fn holds(&self, condition: &Condition, sample: usize) -> bool {
         condition.holds(self.rows[condition.regulator].values[sample])
+    }
+
+    /// Whether any of the conditions holds. If none does and one is on an unknown alteration, that is unknown.
+    pub fn side(&self, conditions: &[Condition], sample: usize) -> Option<bool> {
+        let is_unknown = |condition: &Condition| self.rows[condition.regulator].values[sample].is_nan();
+        let holds = conditions.iter().any(|condition| self.holds(condition, sample));
+        (holds || !conditions.iter().any(is_unknown)).then_some(holds)
     }
 
     /// The charge for a single condition: the log of the number of them.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 /// Modules of co-expressed genes, each with a regression tree that can split on a disjunction within a pathway.
 ///
-/// For many samples, such as tumours. Give it a regulator list, and pathways for the disjunctions.
+/// For many samples, such as tumours. Give it alterations, a regulator list or both, and pathways for the disjunctions.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Config {
     /// The most modules; those that the data do not support are dissolved. By default, twice the square root of the
@@ -21,6 +21,8 @@ pub struct Config {
     pub max_depth: usize,
     /// The fewest samples in a leaf.
     pub min_leaf: usize,
+    /// Keeps splits on alterations at this false discovery rate.
+    pub fdr: f64,
     /// Multiplies the prior's charge for each split. Larger values give smaller trees.
     pub complexity: f64,
     /// Prior weights by regulator, such as `{ EGFR = 10 }`. Others have weight 1.
@@ -29,8 +31,8 @@ pub struct Config {
     pub pathway_weights: BTreeMap<String, f64>,
     /// The number of disjunctions that the search keeps at each size.
     pub beam: usize,
-    /// Trees grown on resamples of each module, which predictions and edge scores average over. With 0, or the pooled
-    /// score, they use the module's one tree.
+    /// The resamples of each module. Predictions and edge scores average over their trees, and they give each split its
+    /// stability. With 0, or the pooled score, the module's one tree stands alone.
     pub resamples: usize,
     /// The width of a threshold in prediction, in standard deviations of its regulator. With 0, or the pooled score,
     /// thresholds are sharp.
@@ -61,6 +63,7 @@ impl Default for Config {
             max_disjuncts: 4,
             max_depth: 5,
             min_leaf: 5,
+            fdr: 0.05,
             complexity: 1.0,
             regulator_weights: BTreeMap::new(),
             pathway_weights: BTreeMap::new(),

@@ -6,11 +6,12 @@ use grn_core::{Condition, Split, Stream};
 use rand::seq::index::sample;
 
 use super::Config;
+use super::alterations::Cohort;
 use super::candidates::Candidates;
 use super::predictor::{Calibration, ModuleModel, soft_chance};
 use super::scan::{Evidence, Node};
 use super::split::{Search, keep_best};
-use super::tree::{Growth, Tree};
+use super::tree::{Branch, Growth, Tree};
 
 /// The share of samples that one tree sees.
 const BAG: f64 = 0.7;
@@ -39,12 +40,13 @@ impl Resampler<'_> {
     /// those pathways join or replace them, where that predicts the unseen samples better.
     pub fn average(mut self, own: &Tree) -> ModuleModel {
         let plain = self.config.resamples;
-        let mut trees: Vec<Tested> = (0..plain).map(|_| self.grow(&[])).collect();
-        let mut pathways: Vec<usize> = own.splits().filter_map(|split| split.pathway).collect();
+        let mut trees: Vec<Tested> = (0..plain).map(|_| self.grow(own, &[])).collect();
+        let mut pathways: Vec<usize> =
+            own.splits().filter(|split| split.significance.is_none()).filter_map(|split| split.pathway).collect();
         pathways.sort_unstable();
         pathways.dedup();
         if !pathways.is_empty() {
-            trees.extend((0..plain / 2).map(|_| self.grow(&pathways)));
+            trees.extend((0..plain / 2).map(|_| self.grow(own, &pathways)));
         }
         let option = |(range, handicap): (Range<usize>, f64)| {
             let calibration = self.calibrate(&trees[range.clone()]);
@@ -57,15 +59,16 @@ impl Resampler<'_> {
         ModuleModel { trees: trees.drain(range).map(|(tree, _)| tree).collect(), calibration }
     }
 
-    fn grow(&mut self, pathways: &[usize]) -> Tested {
+    fn grow(&mut self, own: &Tree, pathways: &[usize]) -> Tested {
         let Self { candidates, evidence, config, .. } = *self;
         let mut bag =
             sample(&mut self.stream, candidates.samples, (BAG * candidates.samples as f64).ceil() as usize).into_vec();
         bag.sort_unstable();
         let (pool, mut for_root) = (self.most_correlated(&bag), pathways);
+        let top = self.on_alterations(bag, own.depth_of_alterations());
         let growth = Growth { candidates, evidence, min_leaf: config.min_leaf };
-        let tree =
-            growth.grow(bag, config.max_depth, &mut |node| self.choose(node, &pool, std::mem::take(&mut for_root)));
+        let tree = growth
+            .grow_below(&top, config.max_depth, &mut |node| self.choose(node, &pool, std::mem::take(&mut for_root)));
         let predict = |unseen: usize| {
             let chance = |condition: &Condition| {
                 let regulator = &candidates.rows[condition.regulator];
@@ -76,6 +79,19 @@ impl Resampler<'_> {
         let predictions =
             (0..candidates.samples).filter(|sample| tree.samples.binary_search(sample).is_err()).map(predict).collect();
         (tree, predictions)
+    }
+
+    /// The best splits on alterations in a bag, as deep as those of the module's own tree.
+    fn on_alterations(&self, samples: Vec<usize>, depth: usize) -> Tree {
+        let alterations = &self.candidates.alterations;
+        let cohort = (depth > 0).then(|| Cohort::new(alterations, self.evidence, &samples));
+        let rule = cohort.and_then(|cohort| cohort.best()).filter(|rule| rule.net > 0.0);
+        let branch = rule.map(|rule| {
+            let mut branch = Branch::new(rule.split(alterations), &samples, self.candidates);
+            branch.children = branch.children.map(|child| self.on_alterations(child.samples, depth - 1));
+            Box::new(branch)
+        });
+        Tree { branch, samples, ..Tree::default() }
     }
 
     /// Averaging guards against chance splits, so any gain will do; a disjunction still pays for its further rays.
@@ -126,7 +142,9 @@ impl Resampler<'_> {
         let slope = (product / (scatter + 1.0)).max(0.0);
         let left = pairs().map(|pair| pair.0.squares).sum::<f64>() - count * mean * mean - 2.0 * slope * product
             + slope * slope * scatter;
+        let total: f64 = pairs().map(|pair| (pair.0.sum - mean).powi(2)).sum();
         (count > 2.0).then(|| Calibration {
+            r_squared: (slope * (2.0 * product - slope * scatter)).abs() / total.max(f64::MIN_POSITIVE),
             offset: mean - slope * predicted_mean,
             slope,
             variance: left / (count - 2.0),

@@ -67,6 +67,11 @@ impl NormalGamma {
         self.score_of_count(values.count) - posterior.shape * posterior.rate.ln()
     }
 
+    /// What is gained by giving two groups of values a leaf each.
+    pub fn gain(&self, one: Moments, other: Moments) -> f64 {
+        self.score(one) + self.score(other) - self.score(one + other)
+    }
+
     /// The terms of L that depend on the number of values alone.
     pub fn score_of_count(&self, count: f64) -> f64 {
         ln_gamma(self.shape + count / 2.0) - ln_gamma(self.shape)

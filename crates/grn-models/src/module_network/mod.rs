@@ -1,9 +1,11 @@
 //! Module networks (Segal et al. 2003) whose regression trees can split on a disjunction within a pathway.
 
 mod activity;
+mod alterations;
 mod candidates;
 mod cluster;
 mod config;
+mod edges;
 mod ensemble;
 mod genes;
 mod leaf;
@@ -14,6 +16,7 @@ mod result;
 mod scan;
 mod search;
 mod split;
+mod stability;
 mod study;
 #[cfg(test)]
 mod tests;
@@ -38,6 +41,7 @@ impl LearnerConfig for Config {
         within("max_disjuncts", self.max_disjuncts, 1..=10)?;
         within("max_depth", self.max_depth, 0..=16)?;
         within("min_leaf", self.min_leaf, 1..=1_000_000)?;
+        within("fdr", self.fdr, 0.0..=1.0)?;
         within("complexity", self.complexity, 0.0..=1e6)?;
         within("beam", self.beam, 2..=1000)?;
         within("resamples", self.resamples, 0..=1000)?;
@@ -84,9 +88,16 @@ impl Learner for ModuleNetwork {
             ScoreKind::Sample => &mut activities,
             ScoreKind::Pooled => &mut Pooled { genes: &genes, charge: (network.trees.len().max(1) as f64).ln() },
         };
-        let (trace, stop) = HardEm { config, candidates: &candidates, run }.run(score, &mut network)?;
-        let outcome =
-            Outcome { data, genes: &genes, candidates: &candidates, config, modules: fitted_modules(network, score) };
+        // Before any tree has shaped the activities, which would flatter its own splits.
+        let members = network.members().into_iter().enumerate();
+        let evidence: Vec<_> =
+            members.map(|(module, genes)| (!genes.is_empty()).then(|| score.evidence(module, &genes))).collect();
+        let tops = alterations::significant_trees(&evidence, &candidates, config, run)?;
+        alterations::merge_alike(&mut network, &tops, &evidence);
+        let (trace, stop) = HardEm { config, candidates: &candidates, tops, run }.run(score, &mut network)?;
+        let mut modules = fitted_modules(network, score);
+        stability::weigh_members(&mut modules, &candidates, config, run)?;
+        let outcome = Outcome { data, genes: &genes, candidates: &candidates, config, modules };
         let study = (!data.pathways().is_empty() && !run.is_part()).then(|| outcome.study(run)).transpose()?;
         let (tables, pathway_classes) = study.map_or_else(Default::default, |(sets, classes)| (vec![sets], classes));
         Ok(Fit { trace, stop, tables, pathway_classes, ..outcome.fit(score, run)? })

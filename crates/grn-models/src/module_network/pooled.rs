@@ -40,7 +40,7 @@ impl Pooled<'_> {
     fn leaves(&self, network: &Network) -> Vec<Vec<Leaf>> {
         let modules = network.members().into_iter().zip(&network.trees).map(|(members, tree)| {
             let by_sample = self.by_sample(&members);
-            tree.leaves().map(|leaf| (leaf.samples.clone(), Moments::over(&by_sample, &leaf.samples))).collect()
+            tree.leaves().map(|leaf| (leaf.clone(), Moments::over(&by_sample, leaf))).collect()
         });
         modules.collect()
     }

@@ -45,6 +45,9 @@ pub struct Calibration {
     pub offset: f64,
     pub slope: f64,
     pub variance: f64,
+    /// The share of the variance of the activity that is predicted in those samples.
+    #[serde(default)]
+    pub r_squared: f64,
 }
 
 impl Response {
@@ -65,7 +68,7 @@ impl ModuleModel {
         let sums = self.trees.iter().map(|tree| tree.predict(chance)).fold((0.0, 0.0), |a, b| (a.0 + b.0, a.1 + b.1));
         let (mean, second) = (sums.0 / self.trees.len() as f64, sums.1 / self.trees.len() as f64);
         match &self.calibration {
-            Some(Calibration { offset, slope, variance }) => (offset + slope * mean, *variance),
+            Some(Calibration { offset, slope, variance, .. }) => (offset + slope * mean, *variance),
             None => (mean, second - mean * mean),
         }
     }

@@ -2,6 +2,7 @@
 
 use grn_core::Condition;
 use grn_core::simd::{self, fast_ln};
+use grn_core::stats::Scale;
 
 use super::candidates::Candidates;
 use super::leaf::{Moments, NormalGamma};
@@ -52,6 +53,18 @@ pub struct Node<'a> {
 }
 
 impl Evidence {
+    /// The module's level in each sample, centred and of unit length.
+    pub fn unit_profile(&self) -> Vec<f64> {
+        let levels: Vec<f64> = (0..self.by_sample.len()).map(|sample| self.level(sample)).collect();
+        let scale = Scale::of(&levels);
+        levels.iter().map(|&level| scale.standardise(level) / (levels.len() as f64).sqrt()).collect()
+    }
+
+    /// The module's mean level in a sample.
+    pub fn level(&self, sample: usize) -> f64 {
+        self.by_sample[sample].sum / self.by_sample[sample].count.max(1.0)
+    }
+
     /// The prior's mean must be zero, as it is for standardised values.
     pub fn new(prior: NormalGamma, by_sample: Vec<Moments>) -> Self {
         let each = by_sample[0].count;

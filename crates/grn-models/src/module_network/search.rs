@@ -29,6 +29,8 @@ pub trait Score: Sync {
 pub struct HardEm<'a> {
     pub config: &'a Config,
     pub candidates: &'a Candidates,
+    /// For each module, the splits on alterations that its tree starts with.
+    pub tops: Vec<Tree>,
     pub run: &'a Run,
 }
 
@@ -45,7 +47,7 @@ impl HardEm<'_> {
             Ok(if members.is_empty() {
                 Tree::stump(self.candidates.samples)
             } else {
-                self.grow(&score.evidence(module, members), &self.candidates.regulators)
+                self.grow(module, &score.evidence(module, members), &self.candidates.regulators)
             })
         });
         network.trees = first.collect::<Result<_, FitError>>()?;
@@ -107,7 +109,8 @@ impl HardEm<'_> {
             let evidence = score.evidence(module, &members[module]);
             let merit =
                 |tree: &Tree| tree.score(&evidence.prior, &evidence.by_sample) + tree.log_prior(self.candidates);
-            Ok(Some(self.grow(&evidence, &allowed)).filter(|tree| merit(tree) > merit(&network.trees[module]) + 1e-9))
+            Ok(Some(self.grow(module, &evidence, &allowed))
+                .filter(|tree| merit(tree) > merit(&network.trees[module]) + 1e-9))
         };
         let changed: Vec<usize> = (0..members.len()).filter(|&module| members[module] != grown_for[module]).collect();
         let proposals = changed.par_iter().map(|&module| propose(module)).collect::<Result<Vec<_>, FitError>>()?;
@@ -123,12 +126,12 @@ impl HardEm<'_> {
         Ok(())
     }
 
-    fn grow(&self, evidence: &Evidence, regulators: &[usize]) -> Tree {
+    fn grow(&self, module: usize, evidence: &Evidence, regulators: &[usize]) -> Tree {
         let Config { max_disjuncts, beam, min_leaf, max_depth, .. } = *self.config;
         let pathways: Vec<usize> = (0..self.candidates.pathways.len()).collect();
         let search = Search { regulators, pathways: &pathways, max_disjuncts, beam };
         let growth = Growth { candidates: self.candidates, evidence, min_leaf };
-        growth.grow((0..self.candidates.samples).collect(), max_depth, &mut |node| {
+        growth.grow_below(&self.tops[module], max_depth, &mut |node| {
             search.best(node).filter(|found| found.1 > 0.0).map(|found| found.0)
         })
     }

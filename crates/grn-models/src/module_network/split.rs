@@ -33,7 +33,7 @@ impl Search<'_> {
         let candidates = node.candidates;
         let priced = |pathway: Option<usize>, Rule { conditions, gain }| {
             let net = gain - candidates.charge(pathway, &conditions);
-            (Split { pathway, conditions, gain }, net)
+            (Split { pathway, conditions, gain, ..Split::default() }, net)
         };
         let singles: Vec<Option<Ray>> = self.regulators.iter().map(|&regulator| node.rays(regulator)[0]).collect();
         let single = best_by(singles.iter().flatten(), |ray| merit(node, ray)).map(|ray| priced(None, Rule::of(ray)));

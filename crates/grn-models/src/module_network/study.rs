@@ -1,7 +1,8 @@
 //! Do pathways explain modules better than random sets of regulators would?
 //!
 //! A set's merit is the net gain of the best root split within it, a single condition or a disjunction, summed over
-//! modules. Its controls have as many regulators, each of about the same variance as one of the set's.
+//! modules. Its controls have as many regulators, each of about the same variance as one of the set's. Where there
+//! are alterations, sets are judged by those, and matched on how many samples have them.
 
 use std::collections::BTreeMap;
 
@@ -9,6 +10,7 @@ use grn_core::{Controls, FitError, PathwayClass, PathwayUse, Run, Stream, Table}
 use rand::RngExt;
 use rayon::prelude::*;
 
+use super::alterations::Cohort;
 use super::result::Outcome;
 use super::scan::{Node, Ray};
 use super::split::{disjunctions, keep_best};
@@ -41,12 +43,12 @@ impl Outcome<'_> {
     /// The table `pathways`, and the use of each class. A class is the description column of the GMT.
     pub fn study(&self, run: &Run) -> Result<(Table, Vec<PathwayClass>), FitError> {
         let pathways = self.data.pathways();
-        let mut sets: Vec<Tally> = self
-            .candidates
-            .pathways
-            .iter()
-            .map(|members| Tally { regulators: members.len(), ..Tally::default() })
-            .collect();
+        let tally = |(genes, altered): (&Vec<usize>, &Vec<usize>)| Tally {
+            regulators: genes.len() + altered.len(),
+            ..Tally::default()
+        };
+        let mut sets: Vec<Tally> =
+            self.candidates.pathways.iter().zip(&self.candidates.alterations.pathways).map(tally).collect();
         for split in self.modules.iter().flat_map(|module| module.tree.splits()) {
             if let Some(pathway) = split.pathway {
                 sets[pathway].splits += 1;
@@ -79,6 +81,24 @@ impl Outcome<'_> {
 
     /// For each pathway, its own merit and those of its controls.
     fn merits(&self, run: &Run) -> Result<Vec<Vec<f64>>, FitError> {
+        if self.candidates.alterations.all.is_empty() {
+            self.merits_of_regulators(run)
+        } else {
+            self.merits_of_alterations(run)
+        }
+    }
+
+    fn merits_of_alterations(&self, run: &Run) -> Result<Vec<Vec<f64>>, FitError> {
+        let (alterations, samples) = (&self.candidates.alterations, (0..self.candidates.samples).collect::<Vec<_>>());
+        let mut by_frequency: Vec<usize> = (0..alterations.all.len()).collect();
+        by_frequency.sort_by_key(|&place| alterations.all[place].altered.len());
+        let cohorts: Vec<Cohort> =
+            self.modules.par_iter().map(|module| Cohort::new(alterations, &module.evidence, &samples)).collect();
+        let merit = |set: &Vec<usize>| cohorts.iter().map(|cohort| cohort.merit(set)).sum();
+        self.against_controls(&alterations.pathways, &by_frequency, &merit, run)
+    }
+
+    fn merits_of_regulators(&self, run: &Run) -> Result<Vec<Vec<f64>>, FitError> {
         let candidates = self.candidates;
         let mut by_variance = candidates.regulators.clone();
         by_variance.sort_by(|&a, &b| candidates.rows[a].sd.total_cmp(&candidates.rows[b].sd));
@@ -95,13 +115,23 @@ impl Outcome<'_> {
         let merit = |members: &Vec<usize>| {
             (0..self.modules.len()).map(|module| self.best_net_gain(&mut root(module), members, &singles[module])).sum()
         };
+        self.against_controls(&candidates.pathways, &by_variance, &merit, run)
+    }
+
+    /// Controls are drawn from around each member in `order`.
+    fn against_controls(
+        &self,
+        pathways: &[Vec<usize>],
+        order: &[usize],
+        merit: &(dyn Fn(&Vec<usize>) -> f64 + Sync),
+        run: &Run,
+    ) -> Result<Vec<Vec<f64>>, FitError> {
         let mut merits = Vec::new();
-        for (index, members) in candidates.pathways.iter().enumerate() {
-            run.progress("random control sets", index, candidates.pathways.len())?;
+        for (index, members) in pathways.iter().enumerate() {
+            run.progress("random control sets", index, pathways.len())?;
             let mut stream = run.stream("controls", index);
-            let places: Vec<usize> =
-                (0..by_variance.len()).filter(|&place| members.contains(&by_variance[place])).collect();
-            let controls = (0..self.config.controls).map(|_| matched_set(&places, &by_variance, &mut stream));
+            let places: Vec<usize> = (0..order.len()).filter(|&place| members.contains(&order[place])).collect();
+            let controls = (0..self.config.controls).map(|_| matched_set(&places, order, &mut stream));
             let sets: Vec<Vec<usize>> = std::iter::once(members.clone()).chain(controls).collect();
             merits.push(sets.par_iter().map(merit).collect());
         }
@@ -122,13 +152,12 @@ impl Outcome<'_> {
 }
 
 /// Draws distinct regulators, one near each of `places`.
-fn matched_set(places: &[usize], by_variance: &[usize], stream: &mut Stream) -> Vec<usize> {
+fn matched_set(places: &[usize], order: &[usize], stream: &mut Stream) -> Vec<usize> {
     let mut set = Vec::new();
     for &place in places {
         // The window widens with each miss, so that even a set of most regulators can be filled.
-        let mut draws = (NEIGHBOURS / 2..).map(|reach| {
-            by_variance[stream.random_range(place.saturating_sub(reach)..by_variance.len().min(place + reach + 1))]
-        });
+        let mut draws = (NEIGHBOURS / 2..)
+            .map(|reach| order[stream.random_range(place.saturating_sub(reach)..order.len().min(place + reach + 1))]);
         let fresh = draws.find(|regulator| !set.contains(regulator));
         set.extend(fresh);
     }

@@ -26,6 +26,9 @@ pub struct Branch {
     pub shares: Vec<f64>,
     /// For the samples where no condition holds, and for the others.
     pub children: [Tree; 2],
+    /// The training samples that go to neither, since their alterations are unknown.
+    #[serde(skip)]
+    pub unknown: Vec<usize>,
 }
 
 /// The limits of growth.
@@ -44,18 +47,41 @@ impl Growth<'_> {
             .then(|| choose(&mut Node::new(self.candidates, self.evidence, &samples, self.min_leaf)))
             .flatten();
         let branch = split.map(|split| {
-            let holds = |condition: &Condition, sample: &usize| self.candidates.holds(condition, *sample);
-            let share = |condition| {
-                samples.iter().filter(|sample| holds(condition, sample)).count() as f64 / samples.len() as f64
-            };
-            let (any, none) =
-                samples.iter().partition(|sample| split.conditions.iter().any(|condition| holds(condition, sample)));
-            let children = [none, any].map(|side| self.grow(side, depth - 1, choose));
-            Box::new(Branch { shares: split.conditions.iter().map(share).collect(), split, children })
+            let mut branch = Branch::new(split, &samples, self.candidates);
+            branch.children = branch.children.map(|child| self.grow(child.samples, depth - 1, choose));
+            Box::new(branch)
         });
-        let mut tree = Tree { branch, samples, ..Tree::default() };
+        self.fitted(Tree { branch, samples, ..Tree::default() })
+    }
+
+    /// Keeps the splits of `top`, and grows its leaves.
+    pub fn grow_below(&self, top: &Tree, depth: usize, choose: &mut impl FnMut(&mut Node) -> Option<Split>) -> Tree {
+        let Some(branch) = &top.branch else { return self.grow(top.samples.clone(), depth, choose) };
+        let children = branch.children.each_ref().map(|child| self.grow_below(child, depth - 1, choose));
+        self.fitted(Tree { branch: Some(Box::new(Branch { children, ..(**branch).clone() })), ..top.clone() })
+    }
+
+    fn fitted(&self, mut tree: Tree) -> Tree {
         tree.fit_node(self.evidence);
         tree
+    }
+}
+
+impl Branch {
+    /// Sorts `samples` into two leaves.
+    pub fn new(split: Split, samples: &[usize], candidates: &Candidates) -> Self {
+        let share = |condition: &Condition| {
+            let known = samples.iter().filter_map(|&sample| candidates.side(std::slice::from_ref(condition), sample));
+            let (holding, all) =
+                known.fold((0.0, 0.0), |(holding, all), holds| (holding + f64::from(holds), all + 1.0));
+            holding / f64::max(all, 1.0)
+        };
+        let (mut children, mut unknown) = ([Tree::default(), Tree::default()], Vec::new());
+        for &sample in samples {
+            let side = candidates.side(&split.conditions, sample);
+            side.map_or(&mut unknown, |holds| &mut children[usize::from(holds)].samples).push(sample);
+        }
+        Self { shares: split.conditions.iter().map(share).collect(), split, children, unknown }
     }
 }
 
@@ -76,12 +102,23 @@ impl Tree {
         nodes
     }
 
-    pub fn leaves(&self) -> impl Iterator<Item = &Self> {
-        self.nodes().into_iter().map(|(_, node)| node).filter(|node| node.branch.is_none())
+    /// The samples of each leaf. Those that are unknown at a split count as a leaf of their own.
+    pub fn leaves(&self) -> impl Iterator<Item = &Vec<usize>> {
+        let ends = self
+            .nodes()
+            .into_iter()
+            .map(|(_, node)| node.branch.as_ref().map_or(&node.samples, |branch| &branch.unknown));
+        ends.filter(|samples| !samples.is_empty())
     }
 
     pub fn splits(&self) -> impl Iterator<Item = &Split> {
         self.nodes().into_iter().filter_map(|(_, node)| node.branch.as_ref().map(|branch| &branch.split))
+    }
+
+    /// The number of levels that have a significant split on alterations.
+    pub fn depth_of_alterations(&self) -> usize {
+        let tested = self.branch.iter().filter(|branch| branch.split.significance.is_some());
+        tested.flat_map(|branch| &branch.children).map(|child| 1 + child.depth_of_alterations()).max().unwrap_or(0)
     }
 
     /// The regulators that it tests.
@@ -89,14 +126,18 @@ impl Tree {
         self.splits().flat_map(|split| &split.conditions).map(|condition| condition.regulator)
     }
 
-    /// The log of the structure prior.
+    /// The log of the structure prior. Splits on alterations are tested once, and then stay.
     pub fn log_prior(&self, candidates: &Candidates) -> f64 {
-        -self.splits().map(|split| candidates.charge(split.pathway, &split.conditions)).sum::<f64>()
+        -self
+            .splits()
+            .filter(|split| split.significance.is_none())
+            .map(|split| candidates.charge(split.pathway, &split.conditions))
+            .sum::<f64>()
     }
 
     /// The sum of the leaves' scores.
     pub fn score(&self, prior: &super::leaf::NormalGamma, by_sample: &[Moments]) -> f64 {
-        self.leaves().map(|leaf| prior.score(Moments::over(by_sample, &leaf.samples))).sum()
+        self.leaves().map(|leaf| prior.score(Moments::over(by_sample, leaf))).sum()
     }
 
     /// Brings the means, variances and gains up to date with new evidence.
@@ -110,8 +151,8 @@ impl Tree {
         let posterior = prior.posterior(total);
         (self.mean, self.variance) = (posterior.mean, posterior.predictive_variance());
         if let Some(branch) = &mut self.branch {
-            let side = Moments::over(by_sample, &branch.children[0].samples);
-            branch.split.gain = prior.score(side) + prior.score(total - side) - prior.score(total);
+            let [none, any] = branch.children.each_ref().map(|child| Moments::over(by_sample, &child.samples));
+            branch.split.gain = prior.gain(none, any);
         }
     }
 

@@ -88,7 +88,12 @@ impl Simulator for Modules {
                     conditions.iter().map(|ray| (ray.regulator, gene, Sign::of(if ray.above { jump } else { -jump }))),
                 );
             }
-            modules.push(Module { name: format!("M{}", index + 1), genes, nodes: nodes(split, &fires, jump) });
+            modules.push(Module {
+                name: format!("M{}", index + 1),
+                genes,
+                nodes: nodes(split, &fires, jump),
+                held_out_r2: None,
+            });
         }
         let regulators = Regulators::default().with_listed(Some((0..self.regulators).collect()));
         let context = Context { regulators, pathways, ..Design::numbered(expression.samples()).into() };
@@ -141,7 +146,7 @@ impl Modules {
             }
         };
         let conditions = members.into_iter().map(condition).collect();
-        Split { pathway: (self.rays > 1).then_some(pathway), conditions, gain: 0.0 }
+        Split { pathway: (self.rays > 1).then_some(pathway), conditions, ..Split::default() }
     }
 }
 

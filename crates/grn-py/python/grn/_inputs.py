@@ -22,7 +22,7 @@ Data: TypeAlias = Any
 Setting: TypeAlias = Any
 
 LISTS_OF_NAMES = {"regulators", "targets"}
-LISTS_OF_SOURCES = {"expression", "knockouts"}
+LISTS_OF_SOURCES = {"expression", "knockouts", "alterations"}
 
 
 @cache

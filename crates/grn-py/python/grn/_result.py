@@ -51,11 +51,11 @@ class WithActivities(Tables):
 
     @cached_property
     def activities(self) -> pd.DataFrame:
-        """In standard deviations across the samples."""
+        """In standard deviations across the samples, and in the single precision of `activities.tsv`."""
         found = self._activities()
         if found is None:
             raise _grn.GrnError("this result has no regulons or modules. `grn.activity` measures any network")
-        return found
+        return found.astype("float32")
 
     def to_obsm(self, cells: Data, key: str = "activities") -> None:
         """Puts the activities in `cells.obsm[key]` of an AnnData. A sample that was left out gets NaN."""

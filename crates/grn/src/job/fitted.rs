@@ -56,8 +56,11 @@ impl Fitted {
             return Ok(());
         };
         let batch = self.preparation.batches.as_ref().map(|batches| batches.column.as_str());
-        let (model, activities) =
-            ActivityModel::learn(signatures, &Readout::prepared(data, &self.preparation, run)?, batch)?;
+        let (model, activities) = ActivityModel::learn(
+            signatures,
+            &Readout::prepared(&self.preparation.find_in(data, run)?, &self.preparation),
+            batch,
+        )?;
         let tested = TestedActivities::new(activities, traits);
         self.fit.findings.extend(tested.findings());
         (self.activities, self.activity_model) = (Some(tested), Some(model));

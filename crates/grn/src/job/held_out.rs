@@ -26,7 +26,8 @@ pub(super) fn cross_validate(
         let training: Vec<Unit> = [&folds[..fold], &folds[fold + 1..]].concat().concat();
         let fitted = Fitted::new(&data.with_units(&training), &loaded.prepare, learner, &run)?;
         let predictor = fitted.fit.predictor.ok_or_else(|| FitError::Unsuitable("a fold gave no model".into()))?;
-        Ok(Predicted::new(&fitted.preparation, &*predictor, &held_out, &run)?.accuracy)
+        Ok(Predicted::new(&fitted.preparation, &*predictor, &fitted.preparation.find_in(&held_out, &run)?, &run)?
+            .accuracy)
     };
     let results = match folds.len() {
         1 => Err(FitError::Unsuitable("one series cannot be split into folds".into())),

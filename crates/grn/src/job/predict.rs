@@ -1,7 +1,7 @@
 use grn_core::held_out::Accuracy;
-use grn_core::prepare::Preparation;
+use grn_core::prepare::{NewData, Preparation};
 use grn_core::text::{count, examples};
-use grn_core::{Dataset, FitError, Measurements, Prediction, Predictor, Run, Task};
+use grn_core::{Dataset, FitError, Prediction, Predictor, Run, Task};
 
 /// A prediction beside the values that were measured.
 pub struct Predicted {
@@ -16,17 +16,14 @@ pub struct Predicted {
 }
 
 impl Predicted {
-    /// Prepares `data` as the model's training data were, and predicts them.
+    /// Prepares `new` data as the model's training data were, and predicts them.
     pub(crate) fn new(
         preparation: &Preparation,
         predictor: &dyn Predictor,
-        data: &Measurements,
+        new: &NewData,
         run: &Run,
     ) -> Result<Self, FitError> {
-        if preparation.scales.len() != preparation.genes.len() {
-            return Err(FitError::DamagedModel("its genes do not match their scales".into()));
-        }
-        let applied = preparation.apply(data, run)?;
+        let applied = preparation.apply(new)?;
         let data = &applied.data;
         let mut prediction = predictor.predict(data)?;
         check_regulators(&predictor.regulators().unwrap_or_default(), data, run)?;
@@ -36,7 +33,7 @@ impl Predicted {
         let scored =
             (0..data.genes().len()).filter(|gene| given.is_none_or(|given| given.binary_search(gene).is_err()));
         let accuracy = Accuracy::of(&prediction, data, &preparation.scales, scored);
-        preparation.restore(&applied, &mut prediction);
+        preparation.restore(new, &applied, &mut prediction);
         if !prediction.mean.values().iter().all(|value| value.is_finite()) {
             return Err(FitError::Numerical("the model gives predictions that are not finite".into()));
         }
@@ -63,7 +60,12 @@ fn check_regulators(used: &[usize], data: &Dataset, run: &Run) -> Result<(), Fit
         examples(&absent)
     );
     if absent.len() == used.len() {
-        return Err(FitError::Unsuitable(lack));
+        let remedy = if used.iter().all(|&row| row >= data.genes().len()) {
+            ". Give them with --alterations or --extra-regulators, as in the fit"
+        } else {
+            ""
+        };
+        return Err(FitError::Unsuitable(lack + remedy));
     }
     run.notice(lack);
     Ok(())

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use grn_core::SettingError;
 use grn_core::text::unknown;
-use grn_io::saved::{EDGES_FILE, read_edges};
+use grn_io::saved::{EDGES_FILE, alterations_of, read_edges};
 use grn_io::write::export::{FORMATS, Network};
 
 use crate::study::record::SUMMARY;
@@ -30,9 +30,11 @@ impl Engine {
         if chosen.is_empty() {
             self.observer.notice("no edge is selected, so the network is empty. --top N takes the best N".into());
         }
+        // A folder with edges.tsv alone can be exported too.
+        let alterations = alterations_of(folder).unwrap_or_default();
         self.work(|| {
             let mut text = Vec::new();
-            let network = Network { names: &names, edges: &edges, chosen };
+            let network = Network { names: &names, alterations, edges: &edges, chosen };
             (format.write)(&network, &mut text).map_err(grn_io::Error::cannot("export", folder))?;
             Ok(String::from_utf8(text).map_err(grn_io::Error::cannot("export", folder))?)
         })

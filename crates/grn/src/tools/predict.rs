@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use grn_core::activity::{ActivityModel, Readout};
-use grn_core::prepare::Preparation;
-use grn_core::{FitError, Predictor, Run};
+use grn_core::prepare::{FEWEST_RESCALED, Mismatch, NewData, Preparation, Rescaling};
+use grn_core::text::significant;
+use grn_core::{FitError, Predictor, Run, Task};
 use grn_io::saved::{ACTIVITIES_FILE, Model};
 use grn_io::write::{self, Folder};
 use serde_json::json;
@@ -79,16 +80,18 @@ impl Engine {
         if predictor.is_none() && activities.is_none() {
             return Err(Error::Failed(format!("{name}: `{kind}` gives a network, but no model that predicts")));
         }
-        let loaded =
-            self.load(data.set("inputs", preparation.inputs.clone()), Purpose::Predicting(&preparation.genes))?;
+        let loaded = self.load(data.set("inputs", preparation.inputs.clone()), Purpose::Predicting(preparation))?;
         let failed = Error::during(format!("cannot predict {} with {name}", loaded.origin));
         let run = self.observed();
-        let expression = predictor.map(|predictor| Predicted::new(preparation, predictor, &loaded.data, &run));
-        let measure = |model: &ActivityModel| -> std::result::Result<_, FitError> {
-            // The genes that the data lack are named once.
-            let run = if predictor.is_some() { Run::new(self.seed()) } else { run.clone() };
-            let activities = model.apply(&Readout::prepared(&loaded.data, preparation, &run)?)?;
-            Ok(TestedActivities::new(activities, &loaded.traits))
+        let mut new = preparation.find_in(&loaded.data, &run).map_err(&failed)?;
+        // In a forecast, levels far from those of the training data may be the response itself.
+        let is_forecast = predictor.is_some_and(|predictor| predictor.task() == Task::Forecast);
+        let rescale = loaded.rescale.or(is_forecast.then_some(false));
+        new.rescaling = rescaling(preparation, &new, rescale, &run).map_err(&failed)?;
+        let expression = predictor.map(|predictor| Predicted::new(preparation, predictor, &new, &run));
+        let measure = |model: &ActivityModel| {
+            let activities = model.apply(&Readout::prepared(&new, preparation));
+            activities.map(|activities| TestedActivities::new(activities, &loaded.traits))
         };
         if activities.is_none() && !loaded.traits.is_empty() {
             run.notice("no trait was tested, since the model has no regulons or modules");
@@ -101,6 +104,34 @@ impl Engine {
             checksums: loaded.checksums,
         })
     }
+}
+
+/// Rescales if that is `wanted` or, by default, if the scales differ.
+fn rescaling(
+    preparation: &Preparation,
+    new: &NewData,
+    wanted: Option<bool>,
+    run: &Run,
+) -> std::result::Result<Option<Rescaling>, FitError> {
+    let mismatch = Mismatch::find(preparation, new.data, &new.rows).map(|Mismatch { shift, stretch }| {
+        let spread = if stretch.is_nan() { String::new() } else { format!(", and varies {} times as much", significant(stretch, 2)) };
+        format!("these data are on another scale than the model's: the median gene is {shift:.1} standard deviations off{spread}")
+    });
+    if !wanted.unwrap_or(mismatch.is_some()) {
+        mismatch
+            .into_iter()
+            .for_each(|mismatch| run.notice(format!("{mismatch}. `rescale` would put each gene on the model's scale")));
+        return Ok(None);
+    }
+    let cause = mismatch.map_or(String::new(), |mismatch| mismatch + ". ");
+    if new.data.expression().samples() < FEWEST_RESCALED {
+        let remedy = format!(
+            "Rescaling needs {FEWEST_RESCALED} samples. Give more, or --rescale false to take them as they are"
+        );
+        return Err(FitError::Unsuitable(cause + &remedy));
+    }
+    run.notice(cause + "Each gene was rescaled to its mean and spread in the training data; `rescale` changes that");
+    Rescaling::learn(preparation, new.data, &new.rows).map(Some)
 }
 
 fn save(predictions: &Predictions, kind: &str, mut folder: Folder) -> grn_io::Result<()> {

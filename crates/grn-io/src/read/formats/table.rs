@@ -5,6 +5,7 @@ use grn_core::text::{count, examples};
 use grn_core::{Annotation, Profiles};
 
 use super::long::Long;
+use crate::read::alterations;
 use crate::read::clues::Clues;
 use crate::read::grid::{Columns, Grid};
 use crate::read::header::Header;
@@ -19,6 +20,11 @@ use grn_core::names::groups;
 
 pub(super) fn read(mut rows: Rows, clues: &Clues) -> Result<Matrix> {
     let header = one_sample(&rows).map_or_else(|| Header::take(&mut rows), Ok)?;
+    if let Some(format) = alterations::format_of(&header) {
+        return Err(
+            rows.error(header.line, format!("this is {format}, and no matrix of values. Give it with --alterations"))
+        );
+    }
     if let Some(long) = Long::of(&header, &rows) {
         return long.read(rows, &header, clues);
     }

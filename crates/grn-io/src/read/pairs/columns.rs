@@ -84,7 +84,9 @@ impl Columns {
         let (Some(regulator), Some(target)) = (regulator, find(TARGET).or_else(|| other(&[regulator]))) else {
             return Err(rows.error(header.line, "a list of edges needs a column of regulators and one of targets"));
         };
-        let holds_values = |column: &usize| filled(rows, *column).next().is_some_and(|cell| !is_word(cell));
+        let holds_values = |column: &usize| {
+            2 * filled(rows, *column).filter(|cell| !is_word(cell)).count() > filled(rows, *column).count()
+        };
         let are_levels = |column: &usize| filled(rows, *column).next().and_then(confidence).is_some();
         let columns = Self {
             regulator,
