@@ -78,3 +78,11 @@ fn keeps_nothing_that_is_wrong() {
         );
     }
 }
+
+#[test]
+fn trusts_the_certificates_that_the_environment_names() {
+    let ((server, _), scratch) = (serve(), Scratch::new());
+    let output =
+        scratch.write("c.toml", config(&server)).command("download c.toml").env("SSL_CERT_FILE", "c.toml").output();
+    assert_has(&String::from_utf8_lossy(&output.unwrap().stderr), &["SSL_CERT_FILE", "no PEM certificate"]);
+}

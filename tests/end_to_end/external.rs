@@ -32,3 +32,39 @@ fn a_failure_or_a_time_out_spares_the_other_jobs() {
         assert_has(&scratch.read("out/c/simulated/external/failure.json"), &[phrase]);
     }
 }
+
+#[test]
+fn one_score_for_all_is_no_better_than_chance() {
+    let scratch = with_program(r#"command = ["sh", "my.sh", "{regulators}", "{edges}"]"#);
+    scratch
+        .write("study/my.sh", r#"for a in $(cat "$1"); do for b in $(cat "$1"); do echo $a $b -1; done; done > "$2""#);
+    assert_has(&scratch.ok("run study/c.toml").stderr, &["no score is above zero", "`ranking`"]);
+    let scores = &scratch.json("out/c/simulated/external/run.json")["scores"];
+    assert!((scores["aupr"].as_f64().unwrap() - scores["random"].as_f64().unwrap()).abs() < 1e-12);
+}
+
+#[test]
+fn nothing_of_a_program_outlives_its_job() {
+    for signal in ["", "TERM", "HUP", "KILL"] {
+        let scratch = with_program(r#"command = ["sh", "my.sh", "{folder}"]"#);
+        let end = if signal.is_empty() { "exit 3".into() } else { format!("kill -s {signal} $PPID; wait") };
+        // The pipe stays open for as long as any child lives.
+        scratch.write(
+            "study/my.sh",
+            format!("exec 3> pipe; echo \"$1\" >&3; (sleep 30; echo alive >&3) & sleep 0.2; {end}"),
+        );
+        assert!(std::process::Command::new("mkfifo").arg(scratch.path("study/pipe")).status().unwrap().success());
+        let mut grn = scratch.command("run study/c.toml --quiet").stderr(std::process::Stdio::null()).spawn().unwrap();
+        let written = scratch.read("study/pipe");
+        assert!(!written.contains("alive"), "{signal}");
+        let folder = std::path::Path::new(written.trim());
+        let status = grn.wait().unwrap();
+        let is_gone = |_: &u32| {
+            !folder.exists() || {
+                std::thread::sleep(std::time::Duration::from_millis(50));
+                false
+            }
+        };
+        assert!(!status.success() && (0..200).find(is_gone).is_some(), "{signal}");
+    }
+}

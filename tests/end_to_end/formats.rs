@@ -82,7 +82,15 @@ fn counts_are_normalised_and_predictions_come_back_as_counts() {
         *cell = ((1 + sample % 5) as f64 * 500.0 * (0.2 * cell.parse::<f64>().unwrap()).exp()).round().to_string()
     };
     table.rows.iter_mut().for_each(|row| row[1..].iter_mut().enumerate().for_each(as_count));
-    scratch.write("counts.tsv", table.text()).write("targets.txt", "G31\nG33\nG35\nG37\nG39\n");
+    let targets = scratch
+        .table("sim/true_modules.tsv")
+        .column("gene")
+        .into_iter()
+        .step_by(2)
+        .take(5)
+        .collect::<Vec<_>>()
+        .join("\n");
+    scratch.write("counts.tsv", table.text()).write("targets.txt", targets);
     let fit = "fit counts.tsv --learner module-network --regulators sim/regulators.txt --targets targets.txt --out fit";
     assert_has(&scratch.ok(fit).stderr, &["counts are normalised", "25 unlisted genes"]);
     assert!(scratch.json("fit/run.json")["transform"]["counts"]["total"].is_number());

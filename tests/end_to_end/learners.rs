@@ -106,7 +106,9 @@ fn sparse_is_the_default_and_takes_knockouts_and_priors() {
         scratch.json("fit/run.json")["scores"]["average_precision"].as_f64().unwrap()
     };
     let mut table = scratch.table("sim/expression.tsv");
-    let screen = table.rows.split_off(63).iter().map(|row| row[3..].to_vec()).collect();
+    let mut screen = table.rows.split_off(63);
+    screen.sort_by_key(|row| table.header.iter().position(|gene| *gene == row[2]));
+    let screen = screen.iter().map(|row| row[3..].to_vec()).collect();
     scratch
         .write("series.tsv", table.text())
         .write("screen.tsv", Tsv { header: table.header[3..].to_vec(), rows: screen }.text());

@@ -2,6 +2,7 @@
 
 mod activities;
 mod beal;
+mod cases;
 mod compare;
 mod config;
 mod download;

@@ -50,7 +50,7 @@ fn predicts_from_regulators_alone_and_counts_what_is_absent() {
     scratch.ok(&format!("fit sim/expression.tsv {FIT} --out fit"));
     scratch.ok("predict fit sim/expression.tsv --out all");
     assert!(scratch.json("all/predict.json")["accuracy"]["r2"].as_f64().unwrap() > 0.25);
-    let mut data = scratch.table("sim/expression.tsv");
+    let mut data = regulators_first(&scratch);
     data.rows.truncate(100);
     scratch.write("regulators.tsv", data.text()).ok("predict fit regulators.tsv --out some");
     assert!(scratch.read("all/predicted.tsv") == scratch.read("some/predicted.tsv"));
@@ -62,7 +62,7 @@ fn predicts_from_regulators_alone_and_counts_what_is_absent() {
 #[test]
 fn a_second_matrix_supplies_regulators() {
     let scratch = simulated();
-    let (mut copies, mut genes) = (scratch.table("sim/expression.tsv"), scratch.table("sim/expression.tsv"));
+    let (mut copies, mut genes) = (regulators_first(&scratch), regulators_first(&scratch));
     copies.rows.truncate(100);
     std::iter::once(&mut copies.header).chain(&mut copies.rows).for_each(|row| row[1..].reverse());
     // The expression file's regulators say nothing, so only the second matrix can explain the modules.
@@ -179,4 +179,10 @@ fn takes_copy_numbers_and_all_of_reactome() {
     ));
     assert_eq!(scratch.table("fit/pathways.tsv").rows.len(), 2504);
     assert!(scratch.table("fit/splits.tsv").column("pathway").iter().any(|pathway| !pathway.is_empty()));
+}
+
+fn regulators_first(scratch: &Scratch) -> crate::support::Tsv {
+    let (mut data, list) = (scratch.table("sim/expression.tsv"), scratch.read("sim/regulators.txt"));
+    data.rows.sort_by_key(|row| list.lines().all(|name| name != row[0]));
+    data
 }

@@ -1,4 +1,4 @@
-use crate::support::Scratch;
+use crate::support::{Scratch, assert_has};
 
 const FIT: &str = "fit sim/expression.tsv --learner beal --out fit";
 
@@ -52,4 +52,43 @@ fn names_do_not_become_formulas() {
     assert!(scratch.table("fit/edges.tsv").column("target").contains(&"'=G1"));
     scratch.ok("predict fit sim/expression.tsv --out new");
     assert_eq!(scratch.ok_json("inspect new/predicted.tsv --json")["first_gene"], "=G1");
+}
+
+#[test]
+fn no_input_is_replaced() {
+    let scratch = Scratch::new();
+    scratch.ok("simulate module-network --set genes=60 --set regulators=30 --set modules=2 --set pathways=1 --out sim");
+    let fit = "fit sim/expression.tsv --regulators sim/regulators.txt --out m";
+    scratch.ok(&format!("{fit} --learner module-network"));
+    let before = ["m/modules.gmt", "m/edges.tsv"].map(|file| scratch.read(file));
+    for input in ["--pathways m/modules.gmt", "--priors m", "--gold sim/../m/edges.tsv"] {
+        scratch.fails(&format!("{fit} {input}"), 1, &["is an input", "--out"]);
+    }
+    assert_eq!(["m/modules.gmt", "m/edges.tsv"].map(|file| scratch.read(file)), before);
+}
+
+#[test]
+fn exports_suit_the_programs_that_read_them() {
+    let scratch = Scratch::new();
+    let edges = "regulator\ttarget\tscore\tsign\tselected\n'=A\tB\t2\t+\ttrue\nB\tC\t0\t\tfalse\n";
+    let export = |format: &str| scratch.ok(&format!("export fit --format {format}")).stdout;
+    scratch.write("fit/edges.tsv", edges);
+    assert_eq!(export("pyscenic"), "TF\ttarget\timportance\n=A\tB\t2\n");
+    assert_has(&export("graphml"), &["<node id=\"=A\"><data key=\"name\">=A</data>"]);
+    assert!(!export("graphml").contains("\"selected\"") && !export("cytoscape").contains("\"selected\""));
+    scratch.write("fit/edges.tsv", &edges[..edges.len() - 3]).fails(
+        "export fit --format sif",
+        1,
+        &["line 3", "cut short"],
+    );
+}
+
+#[test]
+fn edges_that_were_cut_at_a_line_are_refused_and_no_name_breaks_a_figure() {
+    let scratch = Scratch::new();
+    scratch.write("data.tsv", "gene\ts1\ts2\ts3\ts4\na\u{1}x\t1.5\t2\t3\t5\nb\t1\t2.5\t3\t4\nc\t3\t1\t2\t1\n");
+    scratch.ok("fit data.tsv --learner correlation --out fit");
+    assert!(!scratch.read("fit/report.html").contains('\u{1}'));
+    let head: String = scratch.read("fit/edges.tsv").split_inclusive('\n').take(3).collect();
+    scratch.write("fit/edges.tsv", head).fails("export fit --format sif", 1, &["cut short"]);
 }

@@ -48,3 +48,27 @@ fn reads_inferelator_s_files() {
     scratch.ok(&format!("fit {files} --gold $SHARED/data/bsubtilis/gold_standard.tsv.gz --universe regulators --learner correlation --out fit"));
     assert!((scratch.json("fit/run.json")["scores"]["average_precision"].as_f64().unwrap() - 0.083).abs() < 0.001);
 }
+
+#[test]
+fn the_order_of_rows_decides_nothing() {
+    let scratch = Scratch::new();
+    scratch.write("gold.tsv", "a\tb\n");
+    let score = |header: &str, values: [f64; 3], options: &str| {
+        let mut rows: Vec<String> =
+            ["a,b", "b,c", "c,a"].iter().zip(values).map(|(pair, value)| format!("{pair},{value}\n")).collect();
+        let areas = [0, 1, 2].map(|_| {
+            rows.rotate_left(1);
+            scratch.write("edges.csv", format!("TF,target,{header}\n{}", rows.concat()));
+            scratch.ok_json(&format!("score edges.csv --gold gold.tsv --json {options}"))["aupr"].as_f64().unwrap()
+        });
+        assert!(areas.iter().all(|&area| area == areas[0]), "{values:?}: {areas:?}");
+        areas[0]
+    };
+    assert_eq!(score("score", [-3.0, 2.0, 1.0], ""), 1.0);
+    assert_eq!(score("score", [2.0, 1.0, -3.0], "--ranking high"), 1.0);
+    assert_eq!(score("score", [-1.0, -2.0, -3.0], ""), 1.0);
+    assert_eq!(score("log_p", [-3.0, -2.0, -1.0], ""), 1.0);
+    assert_eq!(score("-log10(p)", [3.0, 2.0, 1.0], ""), 1.0);
+    assert_eq!(score("pvalue", [1e-40, 1e-30, 0.5], ""), 1.0);
+    assert_eq!(score("score", [1.0; 3], ""), 1.0 / 3.0);
+}

@@ -1,4 +1,5 @@
 import _thread
+import multiprocessing
 import os
 import subprocess
 import tempfile
@@ -143,3 +144,19 @@ def test_other_threads_run_and_ctrl_c_stops_a_fit(command: Command) -> None:
     with pytest.raises(KeyboardInterrupt):
         grn.fit("sim/expression.tsv", sweeps=10_000, chains=256, out="fit")
     assert not Path("fit").exists()
+
+
+def fit_and_save_twice(name: str) -> None:
+    result = grn.fit("sim/expression.tsv", "module-network", pathways="sim/pathways.gmt", out=name)
+    assert len(result.edges) and result.tables
+    result.save(name + "2")
+    grn.load(name).save(name + "3")
+
+
+def test_a_forked_child_can_do_what_its_parent_did(command: Command) -> None:
+    command("simulate module-network --set genes=60 --set regulators=30 --set modules=2 --set pathways=1 --out sim")
+    fit_and_save_twice("parent")
+    child = multiprocessing.get_context("fork").Process(target=fit_and_save_twice, args=("child",), daemon=True)
+    child.start()
+    child.join(120)
+    assert child.exitcode == 0

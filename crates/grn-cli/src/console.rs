@@ -1,5 +1,6 @@
 //! The terminal: results go to standard output, progress and notices to standard error.
 
+use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -7,7 +8,7 @@ use std::sync::{LazyLock, Mutex};
 use std::time::{Duration, Instant};
 
 use grn::{Error, Observer, Result};
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 use tracing::{Event, Level, Subscriber};
 use tracing_subscriber::fmt::format::Writer;
 use tracing_subscriber::fmt::{FmtContext, FormatEvent, FormatFields};
@@ -18,6 +19,9 @@ static BAR: Mutex<Option<ProgressBar>> = Mutex::new(None);
 /// Short work shows no progress at all.
 static NEXT_PROGRESS: LazyLock<Mutex<Instant>> = LazyLock::new(|| Mutex::new(Instant::now() + Duration::from_secs(1)));
 
+/// When each stage was first shown, and how far it had come.
+static FIRST_SEEN: Mutex<BTreeMap<String, (Instant, usize)>> = Mutex::new(BTreeMap::new());
+
 /// Shows progress and notices, and passes on Ctrl-C.
 pub struct Console;
 
@@ -27,9 +31,11 @@ impl Observer for Console {
         if Instant::now() < *next || !tracing::enabled!(Level::INFO) {
             return;
         }
+        let left =
+            time_left(stage, done, total).map_or(String::new(), |left| format!(", up to {} left", HumanDuration(left)));
         if !io::stderr().is_terminal() {
             *next = Instant::now() + Duration::from_secs(5);
-            return tracing::info!("{stage}: {done} of {total}");
+            return tracing::info!("{stage}: {done} of {total}{left}");
         }
         *next = Instant::now() + Duration::from_millis(100);
         if let (Ok(mut bar), Ok(style)) = (BAR.lock(), ProgressStyle::with_template("{bar:30} {pos}/{len} {wide_msg}"))
@@ -37,7 +43,7 @@ impl Observer for Console {
             let bar = bar.get_or_insert_with(|| ProgressBar::no_length().with_style(style));
             bar.set_length(total as u64);
             bar.set_position(done as u64);
-            bar.set_message(stage.to_owned());
+            bar.set_message(format!("{stage}{left}"));
         }
     }
 
@@ -50,7 +56,17 @@ impl Observer for Console {
     }
 }
 
-/// Sets up logging and Ctrl-C.
+/// At the pace so far. A stage that converges ends sooner.
+fn time_left(stage: &str, done: usize, total: usize) -> Option<Duration> {
+    let mut stages = FIRST_SEEN.lock().ok()?;
+    let first = stages.entry(stage.into()).or_insert((Instant::now(), done));
+    if done < first.1 {
+        *first = (Instant::now(), done);
+    }
+    (done > first.1).then(|| first.0.elapsed().mul_f64(total.saturating_sub(done) as f64 / (done - first.1) as f64))
+}
+
+/// Sets up logging, and stopping on Ctrl-C, SIGTERM and SIGHUP.
 pub fn start(quiet: bool, verbose: bool) {
     LazyLock::force(&NEXT_PROGRESS);
     let level = match (quiet, verbose) {
@@ -69,12 +85,30 @@ pub fn start(quiet: bool, verbose: bool) {
         .event_format(Plain)
         .with_writer(stderr)
         .try_init();
+    keeping_nohup(stop_on_signals);
+}
+
+fn stop_on_signals() {
     let _ = ctrlc::set_handler(|| {
         INTERRUPTED.store(true, Ordering::Relaxed);
         // Work that reports progress stops by itself at once. Other work is cut short, which output folders survive.
         std::thread::sleep(Duration::from_secs(2));
         std::process::exit(fail(&Error::Interrupted).into());
     });
+}
+
+/// Does `install`, after which a hangup is still ignored if it was before.
+fn keeping_nohup(install: fn()) {
+    // SAFETY: ignoring a signal runs no code.
+    #[cfg(unix)]
+    let ignore_hangups = || unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) };
+    #[cfg(unix)]
+    let was_ignored = ignore_hangups() == libc::SIG_IGN;
+    install();
+    #[cfg(unix)]
+    if was_ignored {
+        ignore_hangups();
+    }
 }
 
 /// Takes the progress bar off the screen.
@@ -116,5 +150,18 @@ impl<S: Subscriber + for<'a> LookupSpan<'a>, N: for<'a> FormatFields<'a> + 'stat
         }
         context.format_fields(writer.by_ref(), event)?;
         writeln!(writer)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_time_left_follows_the_pace() {
+        let earlier = Instant::now() - Duration::from_secs(10);
+        FIRST_SEEN.lock().unwrap().insert("sweeps".into(), (earlier, 10));
+        assert!(time_left("sweeps", 20, 80).unwrap() >= Duration::from_secs(60));
+        assert_eq!([time_left("sweeps", 5, 80), time_left("other", 5, 80)], [None; 2]);
     }
 }

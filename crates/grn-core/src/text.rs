@@ -39,6 +39,16 @@ pub fn shorten(text: &str) -> String {
     if characters.next().is_some() { head + "..." } else { head }
 }
 
+/// Text with spaces for the characters that XML and line-based formats cannot hold.
+pub fn printable(text: &str) -> String {
+    text.replace(is_unprintable, " ")
+}
+
+/// Whether XML and line-based formats cannot hold a character.
+pub fn is_unprintable(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{fffe}' | '\u{ffff}')
+}
+
 /// The candidate that is spelled most like `name`.
 pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let name = name.to_lowercase();

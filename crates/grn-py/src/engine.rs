@@ -91,9 +91,17 @@ impl Engine {
     }
 
     /// The scores as JSON.
-    fn score(&self, py: Python<'_>, edges: Edges<'_>, gold: &Source, universe: &str) -> PyResult<String> {
+    fn score(
+        &self,
+        py: Python<'_>,
+        edges: Edges<'_>,
+        gold: &Source,
+        universe: &str,
+        ranking: &str,
+    ) -> PyResult<String> {
         let universe: Universe =
             serde_json::from_value(universe.into()).map_err(|cause| raise(format!("`universe`: {cause}")))?;
+        let ranking = serde_json::from_value(ranking.into()).map_err(|cause| raise(format!("`ranking`: {cause}")))?;
         let gold = gold.0.clone();
         let scores = match edges {
             Edges::InMemory(fit) => {
@@ -102,7 +110,7 @@ impl Engine {
             }
             Edges::Other(source) => {
                 let source = source.get().0.clone();
-                self.call(py, move |engine| engine.score(source, gold, universe))?
+                self.call(py, move |engine| engine.score_ranked(source, ranking, gold, universe))?
             }
         };
         Ok(scores_as_json(&scores).to_string())

@@ -78,10 +78,11 @@ impl Source {
         rows: Vec<String>,
         columns: Vec<String>,
         sheet: Option<Vec<(String, Vec<String>)>>,
-        ids: Vec<String>,
+        features: Vec<(String, Vec<String>)>,
     ) -> PyResult<Self> {
-        let sheet = sheet.map(|sheet| sheet.into_iter().map(|(name, labels)| Annotation { name, labels }).collect());
-        Ok(Self(Array { numbers: numbers.numbers()?, rows, columns, sheet, ids }.into()))
+        let annotations = |table: Vec<_>| table.into_iter().map(|(name, labels)| Annotation { name, labels }).collect();
+        let (sheet, features) = (sheet.map(annotations), annotations(features));
+        Ok(Self(Array { numbers: numbers.numbers()?, rows, columns, sheet, features }.into()))
     }
 }
 

@@ -21,11 +21,13 @@ fn main(py: Python<'_>, arguments: Vec<std::ffi::OsString>) -> u8 {
 /// Copies a job's folder, as safely as the command writes one.
 #[pyfunction]
 fn copy_job(py: Python<'_>, source: PathBuf, destination: PathBuf) -> PyResult<()> {
-    py.detach(|| grn_io::write::Folder::copy(&source, &destination, grn::RECORD)).map_err(raise)
+    py.detach(|| grn::Engine::default().copy_job(&source, &destination)).map_err(raise)
 }
 
 #[pymodule]
 mod _grn {
+    use pyo3::prelude::*;
+
     #[pymodule_export]
     use super::{copy_job, main};
     #[pymodule_export]
@@ -39,4 +41,11 @@ mod _grn {
 
     #[pymodule_export]
     const VERSION: &str = grn::VERSION;
+
+    /// The running program is Python, which says nothing about which grn this is.
+    #[pymodule_init]
+    fn name_the_program(module: &Bound<'_, PyModule>) -> PyResult<()> {
+        grn::set_program(module.filename()?.extract()?);
+        Ok(())
+    }
 }

@@ -1,6 +1,6 @@
 //! The frame of a report, and its tables and figures.
 
-use grn_core::text::{shorten, significant, thousands};
+use grn_core::text::{is_unprintable, shorten, significant, thousands};
 use grn_core::{Column, Table};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
@@ -23,7 +23,8 @@ pub fn page(title: &str, sections: Vec<(&str, Markup)>) -> String {
             }
         }
     };
-    page.0
+    // A figure that is saved is XML, in which one control character in a name is fatal.
+    page.0.replace(|character| is_unprintable(character) && character != '\n', " ")
 }
 
 /// A drawing that carries all its own styling, so that it can be saved as a file.

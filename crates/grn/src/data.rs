@@ -1,4 +1,4 @@
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use grn_core::settings::Settings;
 use grn_core::{Measurements, SettingError};
@@ -52,6 +52,12 @@ impl Data {
 
     pub(crate) fn has(&self, key: &str) -> bool {
         self.settings.contains_key(key) || self.sources.iter().any(|(other, _)| other == key)
+    }
+
+    /// Every file that it names.
+    pub(crate) fn paths(&self) -> Result<Vec<PathBuf>, SettingError> {
+        let described = Self { settings: self.settings.clone(), sources: self.sources.clone(), measurements: None };
+        Ok(described.into_entry()?.0.source.paths())
     }
 
     /// Checks the keys. Measurements that need no reading come back beside them.

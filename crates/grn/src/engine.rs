@@ -1,20 +1,22 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
 use std::sync::Arc;
 
 use grn_core::settings::within;
 use grn_core::{Observer, Registry, Run, Silent};
 use grn_io::config::DEFAULT_SEED;
+use grn_io::write::Folder;
 
 use crate::learners::with_engine_learners;
 use crate::recorder::Recorder;
-use crate::{Error, Result};
+use crate::{Error, RECORD, Result};
 
 /// The version of grn.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 const MOST_THREADS: usize = 1024;
 
-/// What all work shares. Each call works on threads of its own.
+/// What all work shares. Each call works on threads of its own, so a process may fork between calls.
 ///
 /// ```
 /// let engine = grn::Engine { seed: Some(7), threads: 1, ..grn::Engine::default() };
@@ -43,6 +45,11 @@ impl Engine {
     /// An engine with these learners, and its own: `consensus` and `external`.
     pub fn new(registry: Registry) -> Self {
         Self { registry: with_engine_learners(registry), observer: Arc::new(Silent), seed: None, threads: 0 }
+    }
+
+    /// Copies a job's folder, as safely as a fit writes one.
+    pub fn copy_job(&self, source: &Path, destination: &Path) -> Result<()> {
+        self.work(|| Ok(Folder::copy(source, destination, RECORD)?))
     }
 
     pub(crate) fn seed(&self) -> u64 {

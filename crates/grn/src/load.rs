@@ -82,11 +82,11 @@ impl Engine {
             (origin, given) = (format!("simulated data `{}`", entry.name), Some(data.into()));
         }
         let (loaded, checksums) = rayon::join(|| read(entry, given, purpose), || checksums(entry));
-        let (Loaded { mut data, files, mut notices }, checksums) = (loaded?, checksums?);
+        let (Loaded { mut data, prepare, files, mut notices }, checksums) = (loaded?, checksums?);
         let recorder = Recorder::silent();
         let run = Run::observed(seed, recorder.clone());
         if matches!(purpose, Purpose::Fitting | Purpose::Inspecting) {
-            data = entry.prepare.narrow(data, &run);
+            data = prepare.narrow(data, &run);
             let refuse = |problem| grn_io::Error::new(origin.as_ref(), problem);
             limits::check_dense(data.genes().len(), data.expression().samples()).map_err(refuse)?;
         } else {
@@ -96,12 +96,12 @@ impl Engine {
         // Every new sample is predicted, unless copies of it would count as evidence about a trait.
         let has_traits = !source.traits.is_empty() || !source.survival.is_empty();
         let is_checked = has_traits || !matches!(purpose, Purpose::Predicting(_));
-        let checks = is_checked.then(|| entry.prepare.check_samples(&data, &run));
+        let checks = is_checked.then(|| prepare.check_samples(&data, &run));
         if let Some(checks) = checks.as_ref().filter(|_| !matches!(purpose, Purpose::Inspecting)) {
             data = checks.apply(data);
         }
         if let Some(file) = &source.gold {
-            gold = Some(Pairs::read(file)?.gold(&data.names(), &mut notices)?);
+            gold = Some(Pairs::read(file)?.gold(&data.context().index(&data.names()), &mut notices)?);
         }
         let mut gold = gold.map(|gold| Truth::new(gold, source.universe, &data));
         if let Some((gold, share)) = gold.as_mut().zip(entry.prior_share) {
@@ -114,7 +114,7 @@ impl Engine {
         Ok(LoadedData {
             data,
             read,
-            prepare: entry.prepare.clone(),
+            prepare,
             sample_checks: checks.map(|checks| checks.table),
             origin,
             files,
@@ -131,7 +131,7 @@ impl Engine {
 
 fn read(entry: &DatasetEntry, given: Option<Measurements>, purpose: Purpose) -> grn_io::Result<Loaded> {
     match (given, purpose) {
-        (Some(data), _) => read::with_priors(data, &entry.source),
+        (Some(data), _) => read::with_priors(data, entry),
         (None, Purpose::Fitting | Purpose::Inspecting | Purpose::Measuring) => read::dataset(entry, None),
         (None, Purpose::Predicting(model)) => read::dataset(entry, Some(model)),
     }

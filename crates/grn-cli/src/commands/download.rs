@@ -18,7 +18,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, engine: &Engine) -> Result<()> {
-        let downloaded = Study::open(engine, &self.config, self.data_dir.as_deref(), None, &[])?.download();
+        let downloaded = Study::open(engine, &self.config, self.data_dir.as_deref(), None, &[])?.download()?;
         downloaded.failures.iter().for_each(|error| tracing::error!("{error}"));
         print(format!(
             "Fetched and checked {}; {} already there",

@@ -15,9 +15,12 @@ pub struct Args {
     /// Rows of `regulator target`, with 1 or 0 if negatives are listed; or a matrix with targets in rows
     #[arg(long, value_name = "GOLD")]
     gold: PathBuf,
-    /// The pairs to score. auto: the gold standard's own if it lists negatives, else all; regulators: gold regulators x gold genes
-    #[arg(long, value_parser = ["auto", "all", "regulators"], default_value = "auto")]
+    /// The pairs to score. auto: the gold standard's own if it lists negatives, else all; regulators: gold regulators x gold genes; beeline: all pairs of gold genes
+    #[arg(long, value_parser = ["auto", "all", "regulators", "beeline"], default_value = "auto")]
     universe: String,
+    /// The best scores. auto: low under a header such as `rank` or `pvalue`, size if they have both signs, else high
+    #[arg(long, value_parser = ["auto", "high", "low", "size"], default_value = "auto")]
+    ranking: String,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -26,7 +29,8 @@ pub struct Args {
 impl Args {
     pub fn run(self, engine: &Engine) -> Result<()> {
         let universe = serde_json::from_value(self.universe.into()).unwrap_or_default();
-        let scores = engine.score(&self.edges, &self.gold, universe)?;
+        let ranking = serde_json::from_value(self.ranking.into()).unwrap_or_default();
+        let scores = engine.score_ranked(&self.edges, ranking, &self.gold, universe)?;
         if self.json {
             return print(scores_as_json(&scores));
         }
@@ -42,6 +46,7 @@ fn describe(scores: &Scores) -> String {
         ("average_precision", scores.average_precision, "as in scikit-learn"),
         ("auroc", scores.auroc, ""),
         ("early_precision", scores.early_precision, "among as many top edges as there are true ones"),
+        ("early_precision_ratio", scores.early_precision_ratio(), "that, over the precision of a random ranking"),
         ("random", scores.random, "the precision of a random ranking"),
     ];
     format!(

@@ -93,7 +93,7 @@ impl ActivityModel {
         readout.transform.check_new(readout.data.expression())?;
         let mut values = readout.measure(&self.signatures);
         if let Some(batches) = &self.batches {
-            batches.apply(&mut values, readout.data.design(), &self.scales)?;
+            batches.apply(&mut values, readout.data.design(), &self.scales);
         }
         let Activities { values, samples } = self.standardised(values, readout);
         let is_measured = |&set: &usize| {

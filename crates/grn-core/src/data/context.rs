@@ -2,6 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use super::units::Selection;
 use crate::error::ensure;
+use crate::names::{Aliases, NameIndex};
 use crate::text::count;
 use crate::{Design, Invalid, Priors, Regulators};
 
@@ -16,6 +17,8 @@ pub struct Context {
     pub priors: Priors,
     /// Sets of genes that act together.
     pub pathways: Vec<Pathway>,
+    /// The other names that the files give to genes.
+    pub aliases: Aliases,
 }
 
 /// A named set of genes.
@@ -39,6 +42,11 @@ impl Context {
     /// `genes`, the extra regulators and the unmeasured ones: the name behind each number that an edge can have.
     pub fn names(&self, genes: &[String]) -> Vec<String> {
         [genes, self.regulators.extra().names(), self.priors.unmeasured()].concat()
+    }
+
+    /// Finds `names` of these data, by any name that the files give them.
+    pub fn index<'a>(&self, names: &'a [String]) -> NameIndex<'a> {
+        NameIndex::new(names).with_aliases(&self.aliases)
     }
 
     /// Checks that every part fits a matrix of this size.
@@ -81,6 +89,7 @@ impl Context {
             regulators: self.regulators.select(listed, &selection.extra, &selection.samples),
             priors: self.priors.renumbered(&selection.numbers, &self.names(genes)),
             pathways: self.pathways.iter().map(renumbered).collect(),
+            aliases: self.aliases.clone(),
         }
     }
 }

@@ -175,6 +175,19 @@ impl Design {
         &self.interventions
     }
 
+    /// For each sample, those genes in ascending order.
+    pub(crate) fn knockouts(&self) -> Vec<Vec<usize>> {
+        let mut genes = vec![Vec::new(); self.samples.len()];
+        self.interventions.iter().for_each(|hit| genes[hit.sample].push(hit.gene));
+        genes.iter_mut().for_each(|genes| genes.sort_unstable());
+        genes
+    }
+
+    /// The column of the sheet with this name, in any letter case.
+    pub fn annotation(&self, name: &str) -> Option<&Annotation> {
+        self.annotations.iter().find(|column| column.name.eq_ignore_ascii_case(name))
+    }
+
     /// Columns of the sample sheet, such as a tumour's subtype.
     pub fn annotations(&self) -> &[Annotation] {
         &self.annotations

@@ -25,6 +25,18 @@ impl Expression {
         }
     }
 
+    /// Gives each gene another name.
+    ///
+    /// # Panics
+    /// If there is not one for each.
+    pub fn rename(&mut self, names: Vec<String>) {
+        assert_eq!(names.len(), self.names().len(), "one name for each gene");
+        match self {
+            Self::Dense(rows) => rows.names = names,
+            Self::Sparse(rows) => rows.names = names,
+        }
+    }
+
     /// The number of samples.
     pub fn samples(&self) -> usize {
         match self {
@@ -121,7 +133,7 @@ impl Expression {
 
     /// Joins `parts` by gene name, and gives each part's genes as rows of the whole. A gene that a part lacks is
     /// missing in its samples. The whole is sparse if any part is.
-    pub(super) fn side_by_side(parts: Vec<Self>) -> (Self, Vec<Vec<usize>>) {
+    pub fn side_by_side(parts: Vec<Self>) -> (Self, Vec<Vec<usize>>) {
         let (names, places) = union_of_names(&parts);
         if parts.iter().any(|part| matches!(part, Self::Sparse(_))) {
             let mut whole = SparseProfiles::zeros(names, 0);

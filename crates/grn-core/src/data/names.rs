@@ -1,6 +1,7 @@
 //! Matches names from one file with those of another.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 /// Finds names exactly, or else across letter case, spaces and a version suffix where only one name fits.
 pub struct NameIndex<'a> {
@@ -8,6 +9,23 @@ pub struct NameIndex<'a> {
     exact: HashMap<&'a str, usize>,
     /// `None` where several names share the key.
     loose: HashMap<String, Option<usize>>,
+    aliases: Aliases,
+}
+
+/// Other names of genes, such as the IDs of those that go by their symbols.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Aliases(Arc<HashMap<String, Option<String>>>);
+
+/// From pairs of an alias and the name that it stands for. An alias of several genes finds none.
+impl FromIterator<(String, String)> for Aliases {
+    fn from_iter<I: IntoIterator<Item = (String, String)>>(pairs: I) -> Self {
+        let mut names = HashMap::new();
+        for (alias, name) in pairs {
+            let known = names.entry(loose_key(&alias)).or_insert_with(|| Some(name.clone()));
+            known.take_if(|known| *known != name);
+        }
+        Self(names.into())
+    }
 }
 
 impl<'a> NameIndex<'a> {
@@ -17,12 +35,27 @@ impl<'a> NameIndex<'a> {
         for (index, name) in names.iter().enumerate() {
             loose.entry(loose_key(name)).and_modify(|found| *found = None).or_insert(Some(index));
         }
-        Self { names, exact: names.iter().map(String::as_str).zip(0..).collect(), loose }
+        Self { names, exact: names.iter().map(String::as_str).zip(0..).collect(), loose, aliases: Aliases::default() }
+    }
+
+    /// The same index, which also finds a name by any of its aliases.
+    #[must_use]
+    pub fn with_aliases(self, aliases: &Aliases) -> Self {
+        Self { aliases: aliases.clone(), ..self }
+    }
+
+    /// The names that it finds.
+    pub fn names(&self) -> &'a [String] {
+        self.names
     }
 
     /// The position of the name that `name` means.
     pub fn find(&self, name: &str) -> Option<usize> {
-        self.exact.get(name).copied().or_else(|| *self.loose.get(&loose_key(name))?)
+        self.exact.get(name).copied().or_else(|| {
+            let key = loose_key(name);
+            let by_alias = || self.exact.get(self.aliases.0.get(&key)?.as_deref()?).copied();
+            self.loose.get(&key).copied().unwrap_or_else(by_alias)
+        })
     }
 
     /// The position here of each of `names`, where the two names mean each other and no third.
@@ -89,5 +122,14 @@ mod tests {
         let found = ["tp53", "ENSG01", "ensg01.7", "dl", "DL", "AC1.3"].map(|name| index.find(name));
         assert_eq!(found, [Some(0), Some(1), Some(1), Some(3), None, None]);
         assert_eq!(index.find_each(&["Tp53", "TP53", "ensg01"].map(String::from)), [None, Some(0), Some(1)]);
+    }
+
+    #[test]
+    fn an_alias_finds_its_one_gene_and_hides_no_name() {
+        let names = ["A", "B"].map(String::from);
+        let pairs = [("ENSG1.2", "A"), ("b", "A"), ("both", "A"), ("both", "B")];
+        let aliases = pairs.into_iter().map(|(alias, name)| (alias.into(), name.into())).collect();
+        let index = NameIndex::new(&names).with_aliases(&aliases);
+        assert_eq!(["ensg1", "b", "both"].map(|name| index.find(name)), [Some(0), Some(1), None]);
     }
 }

@@ -14,7 +14,7 @@ use crate::stats::Scale;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Unchecked")]
 pub struct Profiles {
-    names: Vec<String>,
+    pub(super) names: Vec<String>,
     samples: usize,
     values: Vec<f64>,
 }

@@ -13,7 +13,7 @@ use crate::Entries;
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct SparseProfiles {
-    names: Vec<String>,
+    pub(super) names: Vec<String>,
     samples: usize,
     rows: Vec<Row>,
 }

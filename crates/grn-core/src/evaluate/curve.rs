@@ -20,6 +20,11 @@ impl Point {
     fn precision(self) -> f64 {
         self.right / self.rank()
     }
+
+    fn towards(self, other: Self, share: f64) -> Self {
+        let between = |from: f64, to: f64| from + share * (to - from);
+        Self { wrong: between(self.wrong, other.wrong), right: between(self.right, other.right) }
+    }
 }
 
 /// A ranking in which tied edges enter together, and so do all unlisted pairs.
@@ -50,6 +55,34 @@ impl Curve {
         self.sum(|from, to| (to.right - from.right) * to.right / to.rank()) / self.end.right
     }
 
+    /// DREAM4's area. Within a tie, hits come at their expected rate, as they do among the unlisted pairs. A lone hit at
+    /// rank k with w false edges above it adds 1 - w ln(k / (k - 1)).
+    pub fn dream4_aupr(&self) -> f64 {
+        let area = |from: Point, to: Point| {
+            let hits = to.right - from.right;
+            let rate = hits / (to.rank() - from.rank());
+            let head_start = from.right - from.rank() * rate;
+            rate * (hits + if from.rank() > 0.0 { head_start * (to.rank() / from.rank()).ln() } else { 0.0 })
+        };
+        self.sum(area) / self.end.right
+    }
+
+    /// DREAM5's area: the trapezoids under precision from rank 1 on, over those of a perfect ranking. With one true edge
+    /// that has none, and DREAM4's area stands in.
+    pub fn dream5_aupr(&self) -> f64 {
+        if self.end.right < 2.0 {
+            return self.dream4_aupr();
+        }
+        let area = |from: Point, to: Point| {
+            let steps = if to.right > from.right { (to.rank() - from.rank()).min(TAIL_STEPS) as usize } else { 0 };
+            let precision = |step: usize| from.towards(to, step as f64 / steps as f64).precision();
+            let first = usize::from(from.rank() == 0.0);
+            let heights: f64 = (first..steps).map(|step| precision(step).midpoint(precision(step + 1))).sum();
+            heights * (to.right - from.right) / steps.max(1) as f64
+        };
+        self.sum(area) / (self.end.right - 1.0)
+    }
+
     /// The trapezoids under the true edges, against the false ones.
     pub fn auroc(&self) -> f64 {
         self.sum(|from, to| (to.wrong - from.wrong) * from.right.midpoint(to.right)) / (self.end.right * self.end.wrong)
@@ -74,45 +107,4 @@ impl Curve {
     fn sum(&self, term: impl Fn(Point, Point) -> f64) -> f64 {
         self.points.windows(2).map(|step| term(step[0], step[1])).sum()
     }
-}
-
-/// DREAM4's area, by row order. A hit at rank k with w false edges above it adds 1 - w ln(k / (k - 1)).
-pub fn dream4_aupr(hits: &[bool], positives: f64, pairs: f64) -> f64 {
-    let (mut area, mut right) = (0.0, 0.0);
-    for (_, rank) in hits.iter().zip(1u32..).filter(|(hit, _)| **hit) {
-        right += 1.0;
-        let rank = f64::from(rank);
-        area += if rank == 1.0 { 1.0 } else { 1.0 - (rank - right) * (rank / (rank - 1.0)).ln() };
-    }
-    // The edges that the list misses come at an even rate among the unlisted pairs.
-    let (listed, missed) = (hits.len() as f64, positives - right);
-    if missed > 0.0 {
-        let rate = missed / (pairs - listed);
-        let head_start = if listed > 0.0 { (right - listed * rate) * (pairs / listed).ln() } else { 0.0 };
-        area += rate * (missed + head_start);
-    }
-    area / positives
-}
-
-/// DREAM5's area, by row order: the trapezoids under precision from rank 1 on, over those of a perfect ranking.
-pub fn dream5_aupr(hits: &[bool], positives: f64, pairs: f64) -> f64 {
-    let mut last = Point { wrong: 0.0, right: 0.0 };
-    let mut area = 0.0;
-    let mut advance = |last: &mut Point, next: Point| {
-        if last.rank() > 0.0 {
-            area += (next.right - last.right) * next.precision().midpoint(last.precision());
-        }
-        *last = next;
-    };
-    for &hit in hits {
-        let next = Point { wrong: last.wrong + f64::from(!hit), right: last.right + f64::from(hit) };
-        advance(&mut last, next);
-    }
-    let (listed, steps) = (last, (pairs - last.rank()).min(TAIL_STEPS));
-    for step in 1..=steps as usize {
-        let share = step as f64 / steps;
-        let wrong = listed.wrong + share * (pairs - positives - listed.wrong);
-        advance(&mut last, Point { wrong, right: listed.right + share * (positives - listed.right) });
-    }
-    area / (positives - 1.0).max(1.0)
 }

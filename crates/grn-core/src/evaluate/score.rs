@@ -6,7 +6,7 @@ use rand::seq::SliceRandom;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::curve::{Curve, dream4_aupr, dream5_aupr};
+use super::curve::Curve;
 use crate::Run;
 
 /// A regulator and a target, as positions in [`Gold::genes`].
@@ -54,6 +54,8 @@ pub enum Universe {
     All,
     /// The regulators of the true edges, times their genes.
     Regulators,
+    /// All pairs of the genes of the true edges, as in BEELINE.
+    Beeline,
 }
 
 /// How good a ranking is.
@@ -62,7 +64,7 @@ pub struct Scores {
     /// Where a ranking that is scored as a whole marks true edges as `in_prior`: the scores of the other pairs.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub outside_priors: Option<Box<Scores>>,
-    /// The area under the precision-recall curve, by the rule of DREAM4. It goes by row order.
+    /// The area under the precision-recall curve, by the rule of DREAM4. Tied edges count in random order.
     pub aupr: f64,
     /// The same, by the rule of DREAM5.
     pub aupr_dream5: f64,
@@ -87,6 +89,11 @@ pub struct Scores {
 }
 
 impl Scores {
+    /// BEELINE's EPR: how many times the early precision is that of a random ranking.
+    pub fn early_precision_ratio(&self) -> f64 {
+        self.early_precision / self.random
+    }
+
     /// The main figures as a sentence.
     pub fn describe(&self) -> String {
         format!(
@@ -122,8 +129,8 @@ impl Gold {
         let curve = Curve::new(&hits, &scores, positives, pairs);
         Some(Scores {
             outside_priors: None,
-            aupr: dream4_aupr(&hits, positives as f64, pairs as f64),
-            aupr_dream5: dream5_aupr(&hits[..read_by_dream5], positives as f64, pairs as f64),
+            aupr: curve.dream4_aupr(),
+            aupr_dream5: Curve::new(&hits[..read_by_dream5], &scores[..read_by_dream5], positives, pairs).dream5_aupr(),
             average_precision: curve.average_precision(),
             auroc: curve.auroc(),
             early_precision: curve.early_precision(),
@@ -177,6 +184,7 @@ impl Gold {
 enum ScoredPairs<'a> {
     Listed(&'a Gold),
     All { genes: usize },
+    Among(HashSet<usize>),
     Crossed { regulators: HashSet<usize>, genes: HashSet<usize> },
 }
 
@@ -189,6 +197,8 @@ impl<'a> ScoredPairs<'a> {
                 regulators: gold.true_edges().map(|pair| pair.0).collect(),
                 genes: gold.true_edges().flat_map(|pair| [pair.0, pair.1]).collect(),
             },
+            // A gene that only regulates itself counts too.
+            Universe::Beeline => Self::Among(gold.positives.iter().flat_map(|pair| [pair.0, pair.1]).collect()),
         }
     }
 
@@ -196,6 +206,7 @@ impl<'a> ScoredPairs<'a> {
         match self {
             Self::Listed(gold) => gold.positives.union(&gold.negatives).filter(|pair| pair.0 != pair.1).count(),
             Self::All { genes } => genes * genes.saturating_sub(1),
+            Self::Among(genes) => genes.len() * genes.len().saturating_sub(1),
             Self::Crossed { regulators, genes } => regulators.len() * genes.len().saturating_sub(1),
         }
     }
@@ -205,6 +216,7 @@ impl<'a> ScoredPairs<'a> {
             _ if pair.0 == pair.1 => false,
             Self::Listed(gold) => gold.positives.contains(&pair) || gold.negatives.contains(&pair),
             Self::All { .. } => true,
+            Self::Among(genes) => genes.contains(&pair.0) && genes.contains(&pair.1),
             Self::Crossed { regulators, genes } => regulators.contains(&pair.0) && genes.contains(&pair.1),
         }
     }
@@ -213,6 +225,7 @@ impl<'a> ScoredPairs<'a> {
         match self {
             Self::Listed(_) => "the pairs that the gold standard lists",
             Self::All { .. } => "all pairs",
+            Self::Among(_) => "all pairs of gold genes",
             Self::Crossed { .. } => "gold regulators x gold genes",
         }
     }
@@ -248,16 +261,43 @@ mod tests {
                 (scores.auroc, scores.average_precision, scores.early_precision),
                 (0.5, scores.random, scores.random)
             );
+            assert!((scores.aupr - scores.random).abs() < 1e-12);
         }
-        assert_eq!(gold.score(std::iter::empty(), 3, Universe::All).unwrap().aupr, 1.0 / 3.0);
+    }
+
+    #[test]
+    fn a_tie_scores_as_its_orders_do_on_average() {
+        let gold = gold(&(1..=30).map(|target| (0, target)).collect::<Vec<_>>());
+        let mut pairs: Vec<Pair> = (1..=100).map(|target| (0, target)).collect();
+        let areas = |pairs: &[Pair], is_tied: bool| {
+            let ranking = pairs
+                .iter()
+                .zip(0..)
+                .map(|(&pair, rank)| (pair, if is_tied && rank >= 10 { -10.0 } else { -f64::from(rank) }));
+            let scores = gold.score(ranking, 101, Universe::All).unwrap();
+            [scores.aupr, scores.aupr_dream5]
+        };
+        let (tied, mut stream, mut mean) = (areas(&pairs, true), Run::new(1).stream("orders", 0), [0.0; 2]);
+        for _ in 0..200 {
+            pairs[10..].shuffle(&mut stream);
+            assert_eq!(areas(&pairs, true), tied);
+            mean.iter_mut().zip(areas(&pairs, false)).for_each(|(mean, area)| *mean += area / 200.0);
+        }
+        assert!((0..2).all(|rule| (mean[rule] - tied[rule]).abs() < 0.02), "{mean:?} {tied:?}");
+    }
+
+    #[test]
+    fn one_true_edge_at_the_top_is_perfect() {
+        let scores = gold(&[(0, 1)]).score([((0, 1), 2.0), ((1, 0), 1.0)].into_iter(), 3, Universe::All).unwrap();
+        assert_eq!((scores.aupr, scores.aupr_dream5), (1.0, 1.0));
     }
 
     #[test]
     fn the_universe_drops_other_pairs() {
         let gold = Gold { negatives: [(1, 0)].into(), ..gold(&[(0, 1), (1, 2)]) };
         let ranking = || [((3, 0), 3.0), ((2, 0), 2.0), ((0, 1), 1.0)].into_iter();
-        let sizes = [Universe::Auto, Universe::Regulators, Universe::All]
+        let sizes = [Universe::Auto, Universe::Regulators, Universe::Beeline, Universe::All]
             .map(|universe| gold.score(ranking(), 4, universe).map(|scores| (scores.pairs, scores.ranked)));
-        assert_eq!(sizes, [Some((3, 1)), Some((4, 1)), Some((12, 3))]);
+        assert_eq!(sizes, [Some((3, 1)), Some((4, 1)), Some((6, 2)), Some((12, 3))]);
     }
 }

@@ -2,9 +2,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::stats::Scale;
+use crate::names::groups;
+use crate::stats::{Scale, varies};
 use crate::text::unknown;
-use crate::{Design, FitError, Profiles};
+use crate::{Annotation, Design, Entries, FitError, Profiles};
 
 /// How far each gene's mean in each batch lies from its mean over all.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -19,48 +20,72 @@ impl Batches {
     /// Centres `data`, and keeps the offsets.
     pub(crate) fn learn(column: &str, data: &mut Profiles, design: &Design) -> Result<Self, FitError> {
         let scales: Vec<Scale> = data.rows().map(Scale::of).collect();
-        let mut batches = Self { column: column.into(), offsets: BTreeMap::new() };
-        batches.offsets = batches
-            .members(design)?
-            .into_iter()
-            .map(|(name, samples)| (name, offsets(data, &samples, &scales)))
-            .collect();
-        batches.apply(data, design, &scales)?;
+        let members = members(find_column(column, design)?).into_iter();
+        let offsets = members.map(|(name, samples)| (name, offsets(data, &samples, &scales))).collect();
+        let batches = Self { column: column.into(), offsets };
+        batches.apply(data, design, &scales);
         Ok(batches)
     }
 
-    /// Centres `data`, and returns what it took off each value. A new batch is centred on the means in `scales`.
-    pub(crate) fn apply(&self, data: &mut Profiles, design: &Design, scales: &[Scale]) -> Result<Profiles, FitError> {
+    /// Centres `data`, and returns what it took off each value. A new batch is centred on the means in `scales`, and
+    /// samples without the column stay as they are.
+    pub(crate) fn apply(&self, data: &mut Profiles, design: &Design, scales: &[Scale]) -> Profiles {
         let mut taken = Profiles::from_fn(data.names().to_vec(), data.samples(), |_, _| 0.0);
-        for (name, samples) in self.members(design)? {
+        for (name, samples) in design.annotation(&self.column).into_iter().flat_map(members) {
             let offsets = self.offsets.get(&name).cloned().unwrap_or_else(|| offsets(data, &samples, scales));
             for (gene, offset) in offsets.into_iter().enumerate().take(taken.len()) {
                 samples.iter().for_each(|&sample| taken.row_mut(gene)[sample] = offset);
             }
         }
         data.values_mut().iter_mut().zip(taken.values()).for_each(|(value, offset)| *value -= offset);
-        Ok(taken)
+        taken
+    }
+}
+
+/// Tells whether anything is left of a gene once it is centred.
+pub(super) struct Centring {
+    /// The group of each sample. Those that are alone in their batch stay as they are, and so form one group.
+    group_of: Vec<usize>,
+    sizes: Vec<usize>,
+}
+
+impl Centring {
+    pub fn new(column: &str, design: &Design) -> Result<Self, FitError> {
+        let (mut groups, lone): (Vec<_>, Vec<_>) =
+            members(find_column(column, design)?).into_values().partition(|samples| samples.len() > 1);
+        groups.push(lone.concat());
+        let mut group_of = vec![0; design.samples().len()];
+        for (group, samples) in groups.iter().enumerate() {
+            samples.iter().for_each(|&sample| group_of[sample] = group);
+        }
+        Ok(Self { group_of, sizes: groups.iter().map(Vec::len).collect() })
     }
 
-    fn members(&self, design: &Design) -> Result<BTreeMap<String, Vec<usize>>, FitError> {
-        let column =
-            design.annotations().iter().find(|column| column.name.eq_ignore_ascii_case(&self.column)).ok_or_else(
-                || {
-                    let names: Vec<&str> = design.annotations().iter().map(|column| column.name.as_str()).collect();
-                    FitError::Unsuitable(format!(
-                        "`batch` must be a column of the sample sheet (--samples): {}",
-                        unknown("column", &self.column, &names)
-                    ))
-                },
-            )?;
-        let mut members: BTreeMap<String, Vec<usize>> = BTreeMap::new();
-        column
-            .labels
-            .iter()
-            .enumerate()
-            .for_each(|(sample, label)| members.entry(label.clone()).or_default().push(sample));
-        Ok(members)
+    pub fn leaves_variation(&self, gene: &Entries) -> bool {
+        let (mut firsts, mut zeros) = (vec![f64::NAN; self.sizes.len()], self.sizes.clone());
+        for (&sample, &value) in gene.samples.iter().zip(&gene.values) {
+            let group = self.group_of[sample as usize];
+            zeros[group] -= 1;
+            if varies(&[firsts[group], value]) {
+                return true;
+            } else if !value.is_nan() {
+                firsts[group] = value;
+            }
+        }
+        firsts.iter().zip(zeros).any(|(&first, zeros)| zeros > 0 && varies(&[0.0, first]))
     }
+}
+
+fn find_column<'a>(name: &str, design: &'a Design) -> Result<&'a Annotation, FitError> {
+    design.annotation(name).ok_or_else(|| {
+        let names: Vec<&str> = design.annotations().iter().map(|column| column.name.as_str()).collect();
+        let problem = unknown("column", name, &names);
+        FitError::Unsuitable(format!("`batch` must be a column of the sample sheet (--samples): {problem}"))
+    })
+}
+
+fn members(column: &Annotation) -> BTreeMap<String, Vec<usize>> {
+    groups(&column.labels).into_iter().map(|samples| (column.labels[samples[0]].clone(), samples)).collect()
 }
 
 /// One value cannot tell a batch's offset from its own, so it gives none.

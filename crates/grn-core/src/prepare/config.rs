@@ -18,11 +18,13 @@ pub struct PrepareConfig {
     /// Only this many genes are kept, the most variable, beside the listed regulators. By default all are, but 2,000 of
     /// a single-cell file with more than 50 million values.
     pub top_genes: Option<usize>,
-    /// A column of the sample sheet. Each gene is centred within each of its groups.
+    /// A column of the sample sheet, or `none`. Each gene is centred within each of its groups. By default it is a
+    /// column called `batch`.
     pub batch: Option<String>,
     /// Duplicates and technical replicates are merged into one sample, or one series.
     pub merge_duplicates: bool,
-    /// Empty samples are left out, and so are those that are far from all others in most genes.
+    /// Empty samples are left out. So are those that are far from all others in most genes, and columns whose values
+    /// are unlike those of a sample.
     pub drop_wild_samples: bool,
 }
 

@@ -1,6 +1,7 @@
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::batches::Centring;
 use super::{PrepareConfig, Transformed};
 use crate::names::by_name;
 use crate::stats::Scale;
@@ -34,7 +35,7 @@ pub struct Screened {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Reason {
-    /// It has the same value in every sample.
+    /// It has the same value in every sample, or within each batch.
     Constant,
     /// Too many of its values are missing.
     MostlyMissing,
@@ -61,8 +62,10 @@ impl PrepareConfig {
             run.notice(format!("{}; `transform` changes that", transform.describe()));
         }
         let factors = transform.factors(data);
+        let centring = self.batch.as_ref().map(|column| Centring::new(column, data.design())).transpose()?;
         let genes = data.expression().genes_by_name().into_par_iter();
-        let mut verdicts: Vec<Verdict> = genes.map(|gene| self.judge(gene, data, transform, &factors)).collect();
+        let mut verdicts: Vec<Verdict> =
+            genes.map(|gene| self.judge(gene, data, transform, &factors, centring.as_ref())).collect();
         self.keep_top_genes(&mut verdicts);
         let passed = verdicts.iter().filter(|verdict| verdict.objection.is_none());
         let (kept, scales) = passed.map(|verdict| (verdict.gene, verdict.scale)).unzip();
@@ -86,7 +89,14 @@ impl PrepareConfig {
         Ok(Screened { transform, factors, kept, scales, extra, left_out })
     }
 
-    fn judge(&self, gene: usize, data: &Measurements, transform: Transformed, factors: &[f64]) -> Verdict {
+    fn judge(
+        &self,
+        gene: usize,
+        data: &Measurements,
+        transform: Transformed,
+        factors: &[f64],
+        centring: Option<&Centring>,
+    ) -> Verdict {
         let is_in = |list: &[usize]| list.binary_search(&gene).is_ok();
         let is_regulator = data.context().regulators.listed().is_some_and(is_in);
         if !is_regulator && !data.targets().is_none_or(is_in) {
@@ -102,7 +112,13 @@ impl PrepareConfig {
         transform.apply_to_entries(&mut entries, factors);
         let scale = entries.scale();
         let quiet = (scale.sd.powi(2) < self.min_variance && !is_regulator).then_some(Reason::LowVariance);
-        Verdict { gene, scale, is_regulator, objection: as_read.or_else(|| self.objection(&entries)).or(quiet) }
+        let flat = centring.filter(|centring| !centring.leaves_variation(&entries)).map(|_| Reason::Constant);
+        Verdict {
+            gene,
+            scale,
+            is_regulator,
+            objection: as_read.or_else(|| self.objection(&entries)).or(flat).or(quiet),
+        }
     }
 
     fn keep_top_genes(&self, verdicts: &mut [Verdict]) {

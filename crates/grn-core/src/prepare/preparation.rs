@@ -79,7 +79,7 @@ impl Preparation {
             expression.row_mut(gene).iter_mut().for_each(|value| *value = trained.restore(own.standardise(*value)));
         }
         let centre = |batches: &Batches| batches.apply(&mut expression, new.data.design(), &self.scales);
-        let offsets = self.batches.as_ref().map(centre).transpose()?;
+        let offsets = self.batches.as_ref().map(centre);
         let context = self.context_of(new.data.context())?;
         let data = Dataset::new(expression, context).map_err(|cause| FitError::DamagedModel(cause.0))?;
         if !self.averaged || data.design().cohorts().is_empty() {

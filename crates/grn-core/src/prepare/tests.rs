@@ -72,3 +72,24 @@ fn cells_of_several_files_are_filtered_as_one() {
     let narrow = config.narrow_beyond(8, whole.with_context(listing(&[0], 4)).unwrap(), &Run::new(1));
     assert_eq!((narrow.genes().join(" "), narrow.totals()), ("listed between within".into(), vec![50., 50., 60., 60.]));
 }
+
+#[test]
+fn a_gene_that_only_differs_between_batches_is_constant() {
+    let values = rows(&["a", "b", "c"], &[0.1, 0.1, 0.7, 0.7, 1.5, 2., 3., 1., 0., 0., 0., 4.]);
+    let labs = Annotation { name: "lab".into(), labels: ["x", "x", "y", "y"].map(String::from).into() };
+    let raw = Measurements::new(values, Design::numbered(4).with_annotations(vec![labs]).unwrap()).unwrap();
+    let config = PrepareConfig { batch: Some("lab".into()), ..Default::default() };
+    assert_eq!(config.learn(&raw, false, &Run::new(1)).unwrap().0.genes, ["b", "c"]);
+}
+
+#[test]
+fn a_few_fractions_are_still_counts_and_rounded_logarithms_are_not() {
+    let transform = |value: fn(usize) -> f64| {
+        let values = Profiles::from_fn((0..20).map(|gene| format!("g{gene}")).collect(), 20, |gene, sample| {
+            value(20 * gene + sample)
+        });
+        Transform::Auto.learn(&Measurements::new(values, Design::numbered(20)).unwrap()).unwrap()
+    };
+    assert!(matches!(transform(|cell| cell as f64 + (cell % 2) as f64 / 3.0), Transformed::Counts { .. }));
+    assert_eq!(transform(|cell| [1.0, 1.0, 1.0, 1.585, 2.0][cell % 5]), Transformed::None);
+}

@@ -10,7 +10,7 @@ use crate::{Entries, Expression, FitError, Measurements, Profiles};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Transform {
-    /// `counts` if all values are whole numbers and none is negative; `log` if they are clearly unlogged; else `none`.
+    /// `counts` if none is negative and all or many are whole numbers; `log` if they are clearly unlogged; else `none`.
     Auto,
     /// Each sample is scaled to the median total, and x becomes log2(1 + x).
     Counts,
@@ -40,6 +40,12 @@ pub enum Transformed {
 const LARGEST_LOG: f64 = 30.0;
 /// Enough genes to judge the scale of the values from.
 const SAMPLED_GENES: usize = 200;
+/// The least share of whole numbers among estimated counts above zero. Rounding to one decimal gives a tenth.
+const WHOLE_AMONG_LARGE: f64 = 0.3;
+/// The same where all are as small as logarithms, since log2(1 + x) is whole for the counts 1, 3 and 7.
+const WHOLE_AMONG_SMALL: f64 = 0.95;
+/// Among fewer values, many may be whole by chance.
+const FEWEST_JUDGED: f64 = 100.0;
 /// The median gene of unlogged data is at least this skewed.
 const SKEWED: f64 = 0.2;
 
@@ -58,10 +64,27 @@ impl Transform {
     }
 }
 
-/// Whether all values are whole numbers, and none is negative.
+/// Whether no value is negative, and all are whole numbers but those that a quantifier shared out between genes.
 pub(super) fn are_counts(values: &Expression) -> bool {
     // Far quicker than `fract`, which is a call on older processors. NaN passes.
-    values.find_gene(|value| (value - (value as u64) as f64).abs() > 0.0).is_none()
+    let is_other = |value: f64| (value - (value as u64) as f64).abs() > 0.0;
+    if values.find_gene(is_other).is_none() {
+        return true;
+    }
+    let (mut seen, mut others, mut highest) = (0.0, 0.0, 0.0_f64);
+    for gene in sampled_genes(values) {
+        values.visit(gene, |_, value| {
+            seen += f64::from(value > 0.0);
+            others += f64::from(is_other(value));
+            highest = highest.max(value);
+        });
+    }
+    let least_whole = if highest > LARGEST_LOG { WHOLE_AMONG_LARGE } else { WHOLE_AMONG_SMALL };
+    seen >= FEWEST_JUDGED && 1.0 - others / seen >= least_whole && values.find_gene(|value| value < 0.0).is_none()
+}
+
+fn sampled_genes(values: &Expression) -> impl Iterator<Item = usize> {
+    values.genes_by_name().into_iter().step_by(values.names().len().div_ceil(SAMPLED_GENES).max(1))
 }
 
 /// Whether most samples have values too large for logarithms, and genes are skewed in a way that logging mends.
@@ -76,8 +99,8 @@ fn are_unlogged(values: &Expression) -> bool {
     if 2 * is_large.iter().filter(|&&is_large| is_large).count() <= is_large.len() {
         return false;
     }
-    let sampled = values.genes_by_name().into_iter().step_by(values.names().len().div_ceil(SAMPLED_GENES));
-    let genes: Vec<_> = sampled.map(|gene| values.row(gene)).filter(|row| varies(row)).collect();
+
+    let genes: Vec<_> = sampled_genes(values).map(|gene| values.row(gene)).filter(|row| varies(row)).collect();
     let as_read = median(genes.iter().map(|row| skewness(row)));
     let logged = median(genes.iter().map(|row| skewness(&row.iter().map(|value| value.ln_1p()).collect::<Vec<_>>())));
     as_read > SKEWED && logged.abs() < as_read
@@ -101,6 +124,7 @@ impl Transformed {
     /// New data for a model of counts must be counts too. Fractions are fine, but not if all are as small as logarithms.
     pub(crate) fn check_new(&self, values: &Expression) -> Result<(), FitError> {
         if matches!(self, Self::Counts { .. })
+            && !are_counts(values)
             && values.find_gene(|value| value.fract() > 0.0).is_some()
             && values.find_gene(|value| value > LARGEST_LOG).is_none()
         {

@@ -47,6 +47,16 @@ pub struct DatasetConfig {
     /// A sample sheet: one row for each sample, with columns such as `time` and `replicate`.
     #[schemars(extend("x-file" = true))]
     pub samples: Option<Source>,
+    /// The column that gives each sample's time or pseudotime, or `none` for steady states. By default it is found by
+    /// its name.
+    pub time: Option<String>,
+    /// The column that pairs samples through time, such as a subject.
+    pub replicate: Option<String>,
+    /// The columns each of whose values has time courses of its own.
+    pub condition: Many<String>,
+    /// A table of transcripts and their genes. The transcripts of each gene are summed.
+    #[schemars(extend("x-file" = true))]
+    pub tx2gene: Option<Source>,
     /// A list of the genes that may regulate. Without it, all may.
     #[schemars(extend("x-file" = true))]
     pub regulators: Option<Source>,
@@ -91,7 +101,7 @@ pub struct DatasetConfig {
     pub rescale: Option<bool>,
     /// Where a table has its genes.
     pub genes_in: GenesIn,
-    /// The layer of an h5ad or loom file to read, in place of its main matrix.
+    /// The layer of an h5ad or loom file to read, in place of its main matrix; `raw`; or the genome of a 10x file.
     pub layer: Option<String>,
     /// The worksheet of an xlsx file to read. By default it is the first with a table of numbers.
     pub worksheet: Option<String>,
@@ -206,6 +216,7 @@ impl DatasetConfig {
         self.expression.0.iter_mut().chain(&mut self.knockouts.0).chain(&mut self.alterations.0).chain(
             [
                 &mut self.samples,
+                &mut self.tx2gene,
                 &mut self.regulators,
                 &mut self.targets,
                 &mut self.extra_regulators,

@@ -35,8 +35,8 @@ pub struct Array {
     pub columns: Vec<String>,
     /// If the rows are known to be samples, as in an AnnData: the columns of their sheet.
     pub sheet: Option<Vec<Annotation>>,
-    /// The ID of each gene, if there are any. A gene with the symbol of an earlier one goes by its ID.
-    pub ids: Vec<String>,
+    /// What is known of each gene, as in an AnnData's `var`: `gene_ids`, `feature_name` and `feature_types` are used.
+    pub features: Vec<Annotation>,
 }
 
 impl Numbers {

@@ -3,13 +3,15 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use grn_core::Measurements;
 use grn_core::names::repeats;
 use grn_core::text::{count, examples};
+use grn_core::{Annotation, Expression, Measurements};
 
+use super::matrix::Matrix;
+use super::sheet::Sheet;
 use crate::{Error, Result};
 
-/// Joins files by gene name. A gene that a file lacks is missing in its samples.
+/// Joins files that have designs of their own by gene name. A gene that a file lacks is missing in its samples.
 pub(super) fn combine(
     mut parts: Vec<Measurements>,
     paths: &[&Path],
@@ -18,25 +20,82 @@ pub(super) fn combine(
     if parts.len() == 1 {
         return Ok(parts.remove(0));
     }
-    let of_first: HashSet<&String> = parts[0].genes().iter().collect();
-    for (part, path) in parts.iter().zip(paths) {
-        if !part.genes().iter().any(|gene| of_first.contains(gene)) {
-            let sides = format!("It has {}, and that has {}", examples(part.genes()), examples(parts[0].genes()));
-            return Err(Error::new(path, format!("it shares no gene with {}. {sides}", paths[0].display())));
-        }
-    }
-    let sizes: Vec<usize> = parts.iter().map(|part| part.genes().len()).collect();
-    let whole = Measurements::side_by_side(parts, &file_labels(paths)).map_err(|cause| Error::new(paths[0], cause))?;
-    for (size, path) in sizes.iter().zip(paths).filter(|(size, _)| **size < whole.genes().len()) {
-        let absent = count(whole.genes().len() - size, "gene");
-        notices.push(format!("{} lacks {absent} of the other files, which count as missing there", path.display()));
-    }
-    Ok(whole)
+    notices.extend(compare_genes(&parts.iter().map(Measurements::genes).collect::<Vec<_>>(), paths)?);
+    Measurements::side_by_side(parts, &file_labels(paths)).map_err(|cause| Error::new(paths[0], cause))
 }
 
-/// The name of each file, or its position if names repeat.
-fn file_labels(paths: &[&Path]) -> Vec<String> {
-    let stems: Vec<String> =
-        paths.iter().map(|path| path.file_stem().unwrap_or_default().to_string_lossy().into()).collect();
-    if repeats(&stems).is_empty() { stems } else { (1..=paths.len()).map(|number| format!("file{number}")).collect() }
+/// Makes one matrix of files whose samples have one design between them, as those of a sheet do. Others stay apart.
+pub(super) fn stack(parts: Vec<Matrix>, has_sheet: bool) -> Result<Vec<Matrix>> {
+    let names =
+        parts.iter().map(|part| part.samples.as_deref()).collect::<Option<Vec<_>>>().map(|names| names.concat());
+    let share_design = has_sheet || parts.iter().all(|part| part.expression.samples() == 1);
+    let Some(samples) = names.filter(|names| parts.len() > 1 && share_design && repeats(names).is_empty()) else {
+        return Ok(parts);
+    };
+    let paths: Vec<&Path> = parts.iter().map(|part| part.sheet.path.as_path()).collect();
+    let mut whole = Matrix::new(paths[0], parts[0].format.clone());
+    whole.notices = parts.iter().flat_map(|part| part.notices.clone()).collect();
+    whole.notices.extend(compare_genes(&parts.iter().map(|part| part.expression.names()).collect::<Vec<_>>(), &paths)?);
+    whole.sheet = Sheet { columns: stacked_columns(&parts), lines: Vec::new(), ..parts[0].sheet.clone() };
+    whole.names_may_hold_times = parts.iter().all(|part| part.names_may_hold_times);
+    whole.expression = Expression::side_by_side(parts.into_iter().map(|part| part.expression).collect()).0;
+    Ok(vec![Matrix { samples: Some(samples), ..whole }])
+}
+
+/// Each column of any part. It is empty in the parts that lack it.
+fn stacked_columns(parts: &[Matrix]) -> Vec<Annotation> {
+    let mut seen = HashSet::new();
+    let names = parts.iter().flat_map(|part| &part.sheet.columns).map(|column| &column.name);
+    let labels = |part: &Matrix, name: &str| match part.sheet.named(name) {
+        Some(column) => column.labels.clone(),
+        None => vec![String::new(); part.expression.samples()],
+    };
+    let column = |name: &String| Annotation {
+        name: name.clone(),
+        labels: parts.iter().flat_map(|part| labels(part, name)).collect(),
+    };
+    names.filter(|name| seen.insert(*name)).map(column).collect()
+}
+
+/// Refuses a file that shares no gene with the first, and names those that lack some.
+fn compare_genes(genes: &[&[String]], paths: &[&Path]) -> Result<Vec<String>> {
+    let mut all: HashSet<&String> = genes[0].iter().collect();
+    let others = || genes.iter().zip(paths).filter(|(own, _)| **own != genes[0]);
+    if let Some((own, path)) = others().find(|(own, _)| !own.iter().any(|gene| all.contains(gene))) {
+        let sides = format!("It has {}, and that has {}", examples(*own), examples(genes[0]));
+        return Err(Error::new(path, format!("it shares no gene with {}. {sides}", paths[0].display())));
+    }
+    all.extend(others().flat_map(|(own, _)| *own));
+    let lacking = genes.iter().zip(paths).filter(|(own, _)| own.len() < all.len());
+    let notice = |(own, path): (&&[String], &&Path)| {
+        let absent = count(all.len() - own.len(), "gene");
+        format!("{} lacks {absent} of the other files, which count as missing there", path.display())
+    };
+    Ok(lacking.map(notice).collect())
+}
+
+/// What tells these files apart: their names without what tools add, or else their folders, or else their positions.
+pub(super) fn file_labels(paths: &[&Path]) -> Vec<String> {
+    let text = |name: Option<&std::ffi::OsStr>| name.unwrap_or_default().to_string_lossy().into_owned();
+    let folder = |path: &Path, levels: usize| {
+        text(std::path::absolute(path).unwrap_or_default().ancestors().nth(levels).and_then(Path::file_name))
+    };
+    let ways: [&dyn Fn(&Path) -> String; 5] = [
+        &|path| without_tool_ending(path).unwrap_or_else(|| text(path.file_prefix())),
+        &|path| without_tool_ending(path).unwrap_or_else(|| text(path.file_stem())),
+        &|path| folder(path, 1),
+        &|path| folder(path, 2),
+        &|path| folder(path, 3),
+    ];
+    let mut tried = ways.iter().map(|way| paths.iter().map(|path| way(path)).collect::<Vec<String>>());
+    let found = tried.find(|labels| repeats(labels).is_empty() && !labels.iter().any(String::is_empty));
+    found.unwrap_or_else(|| (1..=paths.len()).map(|number| format!("file{number}")).collect())
+}
+
+fn without_tool_ending(path: &Path) -> Option<String> {
+    const ENDINGS: [&str; 6] =
+        ["ReadsPerGene.out.tab", "genes.results", "isoforms.results", "quant.sf", "quant.genes.sf", "abundance.tsv"];
+    let name = path.file_name()?.to_str()?;
+    let start = ENDINGS.iter().find_map(|ending| name.find(ending))?;
+    Some(name[..start].trim_end_matches(['.', '_', '-']).into())
 }

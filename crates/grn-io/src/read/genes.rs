@@ -48,7 +48,7 @@ impl Matrix {
     }
 }
 
-fn merge(expression: &Expression, rows: &[usize], policy: Repeated) -> Vec<f64> {
+pub(super) fn merge(expression: &Expression, rows: &[usize], policy: Repeated) -> Vec<f64> {
     let values: Vec<_> = rows.iter().map(|&row| expression.row(row)).collect();
     let rows = || values.iter().map(|row| &row[..]);
     if policy == Repeated::MostVariable {

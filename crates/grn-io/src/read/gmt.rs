@@ -4,25 +4,25 @@ use std::collections::HashMap;
 
 use grn_core::alteration::Change;
 use grn_core::text::{count, examples, shorten, thousands};
-use grn_core::{Pathway, Regulators};
+use grn_core::{Context, Pathway};
 
 use super::formats::rows;
 use super::list::no_match;
 use super::text::{Row, Rows, is_number};
 use crate::memory::{Content, Source};
 use crate::{Error, Result};
-use grn_core::names::{NameIndex, groups, repeats};
+use grn_core::names::{groups, repeats};
 
-/// Reads a GMT, with those members of its sets that are among `genes` or the extra `regulators`.
+/// Reads a GMT, with those members of its sets that are among `genes` or the extra regulators.
 pub fn gene_sets(
     source: &Source,
     genes: &[String],
-    regulators: &Regulators,
+    context: &Context,
     notices: &mut Vec<String>,
 ) -> Result<Vec<Pathway>> {
     let path = source.path();
-    let (of_genes, mut of_extra) = (NameIndex::new(genes), HashMap::<String, Vec<usize>>::new());
-    for (name, row) in regulators.own_names().iter().zip(genes.len()..) {
+    let (of_genes, mut of_extra) = (context.index(genes), HashMap::<String, Vec<usize>>::new());
+    for (name, row) in context.regulators.own_names().iter().zip(genes.len()..) {
         // A gene's name stands for all its alterations too.
         for key in [name, Change::gene(name)] {
             of_extra.entry(key.to_lowercase()).or_default().push(row);

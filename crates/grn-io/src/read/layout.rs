@@ -6,8 +6,7 @@ use grn_core::text::shorten;
 use super::clues::Clues;
 use super::header::Header;
 use super::text::{Rows, is_missing, is_number};
-use super::traits::column_name;
-use super::words::{Role, is_statistic, key, role};
+use super::words::{Role, is_statistic, key};
 use crate::Result;
 use grn_core::names::{NameIndex, groups};
 
@@ -18,16 +17,24 @@ pub(crate) struct Layout {
     /// Other columns that hold no expression values.
     pub details: Vec<usize>,
     pub numbers: Vec<usize>,
+    /// Whether the format says that all of `numbers` are samples or genes.
+    pub is_stated: bool,
     /// The orientation, and the reason for it, if the header settles it.
     pub genes_in: Option<(GenesIn, &'static str)>,
 }
 
 impl Layout {
+    /// That of a format with gene names first, and samples in these columns.
+    pub fn stated(details: Vec<usize>, samples: std::ops::Range<usize>) -> Self {
+        let genes_in = Some((GenesIn::Rows, "the format"));
+        Self { names: Some(0), details, numbers: samples.collect(), is_stated: true, genes_in }
+    }
+
     pub fn of(header: &Header, rows: &Rows, clues: &Clues) -> Result<Self> {
         let cells =
             |column: usize| rows.ahead().iter().map(move |row| row.cell(column)).filter(|cell| !is_missing(cell));
         let is_text = |column: usize| cells(column).next().is_some() && !cells(column).any(is_number);
-        let roles: Vec<Option<Role>> = header.names.iter().map(|name| role(name)).collect();
+        let roles: Vec<Option<Role>> = header.names.iter().map(|name| clues.role(name)).collect();
         // The names may stand behind a column of row numbers, or further right.
         let is_named = |column: &usize| matches!(roles[*column], Some(Role::Gene | Role::Sample)) && is_text(*column);
         let starts_with_numbers = roles[header.first].is_none() && cells(header.first).all(is_number);
@@ -65,11 +72,14 @@ impl Layout {
         }
 
         let genes_in_columns = matches!(genes_in, Some((GenesIn::Columns, _)));
-        let config = clues.config;
-        let named = config.inputs.iter().chain(config.traits.iter()).chain(config.survival.iter()).chain(clues.batch);
-        let of_samples: Vec<String> = named.map(|name| key(column_name(name))).chain(["batch".into()]).collect();
-        let mut layout =
-            Self { names: first_names_rows.then_some(first), details: Vec::new(), numbers: Vec::new(), genes_in };
+        let of_samples = [clues.named_columns(), vec!["batch".into()]].concat();
+        let mut layout = Self {
+            names: first_names_rows.then_some(first),
+            details: Vec::new(),
+            numbers: Vec::new(),
+            is_stated: false,
+            genes_in,
+        };
         for (column, name) in header.names.iter().enumerate().skip(header.first) {
             if [layout.names, counter].contains(&Some(column)) {
                 continue;
@@ -80,7 +90,7 @@ impl Layout {
                     !genes_in_columns && (leading || roles[column] == Some(Role::Gene) || key(name).contains("length"))
                 }
                 // Further right, a short word such as `Rep` or `run` is more likely a gene.
-                Some(_) => genes_in_columns && (leading || name.len() > 3),
+                Some(_) => genes_in_columns && (leading || name.len() > 3 || of_samples.contains(&key(name))),
                 None if genes_in_columns => of_samples.contains(&key(name)),
                 None => is_statistic(name),
             };

@@ -54,9 +54,8 @@ impl GeneList {
         self.columns.concat()
     }
 
-    /// The positions in `genes` of the listed names, ascending. `what` is the singular noun for them.
-    pub fn find(&self, genes: &[String], what: &str, notices: &mut Vec<String>) -> Result<Vec<usize>> {
-        let index = NameIndex::new(genes);
+    /// The positions in `index` of the listed names, ascending. `what` is the singular noun for them.
+    pub fn find(&self, index: &NameIndex, what: &str, notices: &mut Vec<String>) -> Result<Vec<usize>> {
         let column = self.columns.iter().rev().max_by_key(|column| index.count(column)).expect("a list has a column");
         let is_header = |name: &str| {
             role(name) == Some(Role::Gene)
@@ -68,7 +67,7 @@ impl GeneList {
         found.sort_unstable();
         found.dedup();
         if found.is_empty() {
-            return Err(no_match(&self.path, what, column, genes));
+            return Err(no_match(&self.path, what, column, index.names()));
         }
         if !absent.is_empty() {
             let listed = count(found.len() + absent.len(), what);

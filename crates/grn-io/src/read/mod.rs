@@ -4,10 +4,12 @@
 //! other files and the checks are the same for all formats.
 
 mod alterations;
+mod assemble;
 mod clues;
 mod combine;
-mod courses;
 mod dataset;
+mod design;
+mod expression;
 mod extra;
 mod formats;
 mod genes;
@@ -15,19 +17,19 @@ mod gmt;
 mod grid;
 mod header;
 mod interventions;
+mod labels;
 mod layout;
-mod linked;
 mod list;
 mod matrix;
+mod naming;
 mod networks;
 mod pairs;
 mod priors;
-mod pseudotime;
 mod sample_names;
 mod sheet;
 pub(crate) mod text;
-mod time;
 mod traits;
+mod transcripts;
 mod words;
 
 pub mod limits;
@@ -36,6 +38,6 @@ pub use dataset::{Loaded, dataset, with_priors};
 pub use formats::input_checksum;
 pub use gmt::gene_sets;
 pub use matrix::FileFacts;
-pub use pairs::{Meaning, PairRow, Pairs};
+pub use pairs::{Meaning, PairRow, Pairs, Ranking};
 pub use text::Decimal;
 pub use traits::traits;

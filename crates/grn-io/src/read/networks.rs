@@ -11,9 +11,9 @@ use super::Pairs;
 use crate::{Error, Result};
 
 impl Pairs {
-    /// The pairs as a gold standard, in which a value of 0 is a negative. Its genes start with `known`, in order.
-    pub fn gold(&self, known: &[String], notices: &mut Vec<String>) -> Result<Gold> {
-        let index = NameIndex::new(known);
+    /// The pairs as a gold standard, in which a value of 0 is a negative. Its genes start with those of `index`.
+    pub fn gold(&self, index: &NameIndex, notices: &mut Vec<String>) -> Result<Gold> {
+        let known = index.names();
         let mut gold = Gold { genes: known.to_vec(), ..Gold::default() };
         let mut number = |name: &String| {
             index.find(name).unwrap_or_else(|| {
@@ -51,9 +51,8 @@ impl Pairs {
         Ok(gold)
     }
 
-    /// The pairs as edges of `data`. Those from a gene that is no regulator are dropped, and so are repeats.
-    pub fn edges(mut self, data: &Dataset) -> Result<Edges> {
-        self.rank();
+    /// Ranked pairs as edges of `data`. Those from a gene that is no regulator are dropped, and so are repeats.
+    pub fn edges(&self, data: &Dataset) -> Result<Edges> {
         let names = data.names();
         let (index, regulators) = (NameIndex::new(&names), data.all_regulators());
         let rows: Vec<Option<usize>> = self.genes.iter().map(|name| index.find(name)).collect();

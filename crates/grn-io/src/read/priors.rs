@@ -18,7 +18,7 @@ const REGULATORS_PER_TARGET: usize = 2;
 /// What a network is matched to.
 pub(super) struct Rows<'a> {
     /// The genes, then the extra regulators.
-    pub names: &'a [String],
+    pub index: NameIndex<'a>,
     pub genes: usize,
     /// Every name in the user's list of regulators.
     pub listed: Option<&'a [String]>,
@@ -48,18 +48,22 @@ impl Pairs {
         }
         let values = Values::of(&self.rows, self.meaning);
         self.rows.retain(|row| values == Values::Probabilities || row.value != 0.0);
-        let is_listed = self.listed(rows.listed);
+        let found: Vec<Option<usize>> = self.genes.iter().map(|name| rows.index.find(name)).collect();
+        let is_listed = self.listed(rows, &found);
         self.check_direction(rows.listed.map(|_| is_listed.as_slice()))?;
 
-        let index = NameIndex::new(rows.names);
-        let found: Vec<Option<usize>> = self.genes.iter().map(|name| index.find(name)).collect();
         let target_of = |row: &PairRow| found[row.target].filter(|&target| target < rows.genes);
         let is_extra = |gene: usize| found[gene].is_some_and(|row| row >= rows.genes);
         let matched: Vec<&PairRow> = self.rows.iter().filter(|row| target_of(row).is_some()).collect();
         let kept: Vec<&PairRow> =
             matched.iter().copied().filter(|row| is_listed[row.regulator] || is_extra(row.regulator)).collect();
         if matched.is_empty() {
-            return Err(no_match(&self.path, "target of this network", self.side(|row| row.target), rows.names));
+            return Err(no_match(
+                &self.path,
+                "target of this network",
+                self.side(|row| row.target),
+                rows.index.names(),
+            ));
         } else if kept.is_empty() {
             let regulators = examples(self.side(|row| row.regulator));
             let problem =
@@ -75,7 +79,7 @@ impl Pairs {
         let mut edges: BTreeMap<(usize, usize), Vec<Prior>> = BTreeMap::new();
         for (row, target) in kept.iter().filter_map(|row| Some((row, target_of(row)?))) {
             let as_unmeasured =
-                || rows.names.len() + unmeasured.partition_point(|name| **name < self.genes[row.regulator]);
+                || rows.index.names().len() + unmeasured.partition_point(|name| **name < self.genes[row.regulator]);
             let regulator = found[row.regulator].unwrap_or_else(as_unmeasured);
             let sign = if are_signed && row.sign == Sign::Unknown { Sign::of(row.value) } else { row.sign };
             let (probability, weight) = (values.probability(row.value), row.value.abs());
@@ -91,10 +95,16 @@ impl Pairs {
     }
 
     /// For each name of this file, whether it may regulate.
-    fn listed(&self, list: Option<&[String]>) -> Vec<bool> {
-        let distinct: Vec<String> = list.into_iter().flatten().collect::<BTreeSet<_>>().into_iter().cloned().collect();
+    fn listed(&self, rows: &Rows, found: &[Option<usize>]) -> Vec<bool> {
+        let Some(list) = rows.listed else { return vec![true; self.genes.len()] };
+        let distinct: Vec<String> = list.iter().collect::<BTreeSet<_>>().into_iter().cloned().collect();
         let index = NameIndex::new(&distinct);
-        self.genes.iter().map(|name| list.is_none() || index.find(name).is_some()).collect()
+        // One file may have a gene's ID, and the other its symbol.
+        let listed_rows: HashSet<usize> = distinct.iter().filter_map(|name| rows.index.find(name)).collect();
+        let is_listed = |(name, row): (&String, &Option<usize>)| {
+            index.find(name).is_some() || row.is_some_and(|row| listed_rows.contains(&row))
+        };
+        self.genes.iter().zip(found).map(is_listed).collect()
     }
 
     /// Real networks have few regulators and many targets. A list of regulators has the last word.

@@ -1,8 +1,9 @@
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use grn_core::Annotation;
-use grn_core::text::{count, examples, nearest, shorten};
+use grn_core::text::{count, examples, nearest, shorten, unknown};
 
 use super::header::Header;
 use super::limits;
@@ -22,6 +23,8 @@ pub(crate) struct Sheet {
     pub decimal: Decimal,
     /// Whether it came with a file, rather than being written as a design. Then a design that makes no sense is no error.
     pub is_incidental: bool,
+    /// Whether its rows are those of an expression table, where a time that restarts begins a new series.
+    pub is_stacked: bool,
 }
 
 impl Sheet {
@@ -45,7 +48,7 @@ impl Sheet {
                 column.labels.push(row.text(header.first + index, &path)?);
             }
         }
-        Ok(Self { path, columns, lines, decimal, is_incidental: false })
+        Ok(Self { path, columns, lines, decimal, is_incidental: false, is_stacked: false })
     }
 
     /// The first column with this role.
@@ -57,6 +60,43 @@ impl Sheet {
     pub fn named(&self, name: &str) -> Option<&Annotation> {
         let exact = self.columns.iter().find(|column| column.name == name);
         exact.or_else(|| self.columns.iter().find(|column| key(&column.name) == key(name)))
+    }
+
+    /// The column that the user named for `setting`.
+    pub fn required(&self, name: &str, setting: &str) -> Result<&Annotation> {
+        self.named(name).ok_or_else(|| {
+            let columns: Vec<&str> = self.columns.iter().map(|column| column.name.as_str()).collect();
+            let problem = unknown("column", name, &columns);
+            Error::new(
+                &self.path,
+                format!("`{setting}` must name a column of the table or of a sample sheet: {problem}"),
+            )
+        })
+    }
+
+    /// The sheet with further columns on the same samples, but for those whose names it has.
+    pub fn with(mut self, columns: impl IntoIterator<Item = Annotation>) -> Self {
+        for column in columns {
+            if self.named(&column.name).is_none() {
+                self.columns.push(column);
+            }
+        }
+        self
+    }
+
+    /// The sheet with a row for each sample, even if it was written with a column for each of `samples`.
+    pub fn upright(&self, samples: &[String]) -> Cow<'_, Self> {
+        let (fields, rest) = self.columns.split_first().expect("a header has a column");
+        let names: Vec<String> = rest.iter().map(|column| column.name.clone()).collect();
+        if names.len() < samples.len() || Self::of_names(&names).overlap(samples).0 <= self.overlap(samples).0 {
+            return Cow::Borrowed(self);
+        }
+        let field = |(row, name): (usize, &String)| Annotation {
+            name: name.clone(),
+            labels: rest.iter().map(|column| column.labels[row].clone()).collect(),
+        };
+        let turned = Self::of_names(&names).with(fields.labels.iter().enumerate().map(field));
+        Cow::Owned(Self { columns: turned.columns, ..Self::empty(&self.path, self.decimal) })
     }
 
     /// The sheet without the columns of these names.

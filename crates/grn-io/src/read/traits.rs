@@ -9,6 +9,7 @@ use grn_core::stats::varies;
 use grn_core::text::{count, examples, shorten, unknown};
 use grn_core::{Annotation, Design};
 
+use super::labels::{spelling, usual_spellings};
 use super::text::{Decimal, is_missing, is_number};
 use super::words::key;
 use crate::config::DatasetConfig;
@@ -26,8 +27,6 @@ const EVENT: [&str; 11] =
 const NO_EVENT: [&str; 7] = ["false", "no", "alive", "living", "censored", "censor", "diseasefree"];
 const FEWEST_IN_GROUP: usize = 2;
 const FEWEST_UNITS: usize = 4;
-/// Shorter labels that differ in letter case, such as the genotypes `Aa` and `AA`, are different levels.
-const SHORTEST_WORD: usize = 3;
 
 type Outcomes<T> = std::result::Result<T, String>;
 
@@ -182,16 +181,9 @@ impl<'a> Reader<'a> {
     }
 
     fn levels(&mut self, column: &Annotation, labels: &[&str]) -> Outcomes<Vec<(String, Vec<usize>)>> {
-        let named = |members: Vec<usize>| {
-            let spellings = groups(members.iter().map(|&member| labels[member]));
-            let usual = spellings
-                .iter()
-                .max_by_key(|same| (same.len(), labels[members[same[0]]]))
-                .expect("a level has a member");
-            (labels[members[usual[0]]].to_owned(), members)
-        };
-        let mut levels: Vec<(String, Vec<usize>)> =
-            groups(labels.iter().map(|label| spelling(label))).into_iter().map(named).collect();
+        let labels = usual_spellings(labels);
+        let named = |members: Vec<usize>| (labels[members[0]].to_owned(), members);
+        let mut levels: Vec<(String, Vec<usize>)> = groups(&labels).into_iter().map(named).collect();
         levels.sort();
         let all = examples(levels.iter().map(|level| &level.0));
         if levels.len() < 2 {
@@ -223,15 +215,6 @@ impl<'a> Reader<'a> {
 
 fn is_unknown(label: &str) -> bool {
     label.is_empty() || label == "?" || label == "." || UNKNOWN.contains(&key(label).as_str())
-}
-
-/// What the spellings of one level have in common.
-fn spelling(label: &str) -> String {
-    match Decimal::Point.parse(label.as_bytes()) {
-        Ok(number) if !number.is_nan() => number.to_string(),
-        _ if label.chars().count() < SHORTEST_WORD && key(label) != "no" => label.into(),
-        _ => label.to_lowercase(),
-    }
 }
 
 /// The [`spelling`] of the value that marks an event.

@@ -69,7 +69,7 @@ const GENE_DETAIL: &[&str] = &[
 ];
 /// Statistics that DESeq2, edgeR and limma put beside the values.
 const STATISTICS: &[&str] =
-    &["basemean", "log2foldchange", "lfcse", "pvalue", "padj", "logfc", "logcpm", "fdr", "aveexpr", "adjpval"];
+    &["basemean", "log2foldchange", "lfcse", "pvalue", "padj", "logfc", "logcpm", "fdr", "aveexpr", "adjpval", "stat"];
 const SAMPLE: &[&str] = &[
     "sample",
     "samples",
@@ -102,8 +102,30 @@ const SERIES: &[&str] = &[
     "patient",
     "patientid",
 ];
+/// These pair samples too, with or without `id` after them. In a table they may be genes or samples, so only a sheet has them.
+const SUBJECT: &[&str] = &[
+    "participant",
+    "volunteer",
+    "person",
+    "animal",
+    "mouse",
+    "rat",
+    "plant",
+    "fish",
+    "cellline",
+    "line",
+    "clone",
+    "culture",
+    "donor",
+    "individual",
+    "rep",
+    "bioreplicate",
+];
+const CONDITION: &[&str] = &["condition", "genotype", "strain", "treatment", "group", "tissue", "stimulus", "arm"];
+const BATCH: &[&str] =
+    &["batch", "plate", "lane", "flowcell", "site", "centre", "center", "lab", "platform", "chip", "pool"];
 const KNOCKOUT: &[&str] = &["knockout", "knockouts", "knockdown", "knockdowns", "ko", "deletedgenes", "intervention"];
-const TIME: &[&str] = &["time", "times", "timepoint", "timepoints"];
+const TIME: &[&str] = &["time", "times", "timepoint", "timepoints", "samplingtime", "collectiontime", "zt"];
 
 /// A name in lower case, with its letters and digits only.
 pub(crate) fn key(name: &str) -> String {
@@ -117,8 +139,24 @@ pub(crate) fn is_statistic(name: &str) -> bool {
 
 /// Whether a row's name marks a total, or one of htseq-count's or STAR's counters, rather than a gene or a sample.
 pub(crate) fn is_summary(name: &[u8]) -> bool {
-    const NAMES: [&str; 8] =
-        ["total", "totals", "grand total", "n_unmapped", "n_multimapping", "n_nofeature", "n_ambiguous", "sum"];
+    const NAMES: &[&str] = &[
+        "total",
+        "totals",
+        "grand total",
+        "sum",
+        "mean",
+        "average",
+        "median",
+        "n_unmapped",
+        "n_multimapping",
+        "n_nofeature",
+        "n_ambiguous",
+        "no_feature",
+        "ambiguous",
+        "too_low_aqual",
+        "not_aligned",
+        "alignment_not_unique",
+    ];
     name.starts_with(b"__") || NAMES.iter().any(|word| name.eq_ignore_ascii_case(word.as_bytes()))
 }
 
@@ -137,14 +175,52 @@ pub(crate) fn role(name: &str) -> Option<Role> {
     listed.or_else(|| time_unit(name).map(|_| Role::Time))
 }
 
-/// The unit in the name of a time column, in seconds: `time (h)`, `time_min`, `days`.
-pub(crate) fn time_unit(name: &str) -> Option<f64> {
+/// The words of a name in lower case: `gene_startPos` has gene, start and pos.
+pub(crate) fn words(name: &str) -> Vec<String> {
+    let characters: Vec<char> = name.chars().collect();
+    let belong =
+        |a: &char, b: &char| a.is_alphanumeric() && b.is_alphanumeric() && !(a.is_lowercase() && b.is_uppercase());
+    let words = characters.chunk_by(belong).filter(|word| word[0].is_alphanumeric());
+    words.map(|word| word.iter().flat_map(|character| character.to_lowercase()).collect()).collect()
+}
+
+/// Whether a name has one of these words.
+pub(crate) fn has_word(name: &str, wanted: &[&str]) -> bool {
+    words(name).iter().any(|word| wanted.contains(&word.as_str()))
+}
+
+/// Whether a column of a sheet names what was sampled, perhaps more than once.
+pub(crate) fn is_subject(name: &str) -> bool {
     let key = key(name);
-    let mut units =
-        TIME.iter().filter_map(|word| key.strip_prefix(word)).map(|rest| rest.strip_prefix("in").unwrap_or(rest));
+    role(name) == Some(Role::Series) || SUBJECT.contains(&key.strip_suffix("id").unwrap_or(&key))
+}
+
+/// Whether a column of a sheet names what sets experiments apart.
+pub(crate) fn is_condition(name: &str) -> bool {
+    role(name) == Some(Role::Knockout) || CONDITION.contains(&key(name).as_str())
+}
+
+/// Whether a column of a sheet names where or with which others a sample was handled.
+pub(crate) fn is_batch(name: &str) -> bool {
+    has_word(name, BATCH)
+}
+
+/// The unit in the name of a time column, in seconds: `time (h)`, `time_min`, `days`, `hpi`, `days_post_infection`.
+pub(crate) fn time_unit(name: &str) -> Option<f64> {
     // A short unit alone, such as `h` or `min`, may well be a gene.
-    let alone = ["hour", "hours", "minute", "minutes", "day", "days", "week", "weeks"].contains(&key.as_str());
-    if alone { seconds(&key) } else { units.rfind(|unit| seconds(unit).is_some()).and_then(seconds) }
+    const ALONE: [&str; 12] =
+        ["hour", "hours", "minute", "minutes", "day", "days", "week", "weeks", "hpi", "hpf", "dpi", "dpf"];
+    let (key, words) = (key(name), words(name));
+    match &words[..] {
+        [_] if ALONE.contains(&key.as_str()) => seconds(&key),
+        [unit, since, _, ..] if since == "post" || since == "after" => seconds(unit),
+        // The last letter of `timepoints` is no unit, and that of `time (s)` is one.
+        [.., last] if TIME.contains(&key.as_str()) => seconds(last),
+        _ => {
+            let rests = TIME.iter().filter_map(|word| key.strip_prefix(word));
+            rests.map(|rest| rest.strip_prefix("in").unwrap_or(rest)).find_map(seconds)
+        }
+    }
 }
 
 /// The length of a unit of time.

@@ -3,13 +3,18 @@ use std::path::Path;
 
 use grn_core::{Edge, EdgeColumn, Edges, Sign};
 
-use super::format::damaged;
+use super::format::{RECORD, damaged};
 use crate::read::text::Rows;
+use crate::write::Folder;
 use crate::{Error, Result};
 
 /// Reads the best `limit` rows of an `edges.tsv` of grn's. Genes are positions in `names`, which grows as needed.
 pub fn read_edges(path: &Path, names: &mut Vec<String>, limit: usize) -> Result<Edges> {
     let mut rows = Rows::open(path)?;
+    if Folder::is_changed(path, RECORD) {
+        let remedy = "Fit again or, if you edited it, copy it into a folder of its own";
+        return Err(Error::new(path, format!("it is cut short, or has been changed since the fit. {remedy}")));
+    }
     let header = rows.require("its header")?.texts(path)?;
     if header.len() < 5 || header[..5] != ["regulator", "target", "score", "sign", "selected"] {
         return Err(damaged(path, "its header is wrong"));
@@ -21,6 +26,9 @@ pub fn read_edges(path: &Path, names: &mut Vec<String>, limit: usize) -> Result<
     let mut index: HashMap<String, usize> = names.iter().cloned().zip(0..).collect();
     for row in rows.take(limit) {
         let row = row?;
+        if row.len() < header.len() || ![&b"true"[..], b"false"].contains(&row.cell(4)) {
+            return Err(Error { line: Some(row.line), ..damaged(path, "this row is cut short") });
+        }
         let number = |column: usize| {
             fast_float2::parse::<f64, _>(row.cell(column))
                 .map_err(|_| Error { line: Some(row.line), ..damaged(path, "a number is missing") })

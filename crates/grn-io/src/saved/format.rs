@@ -12,6 +12,8 @@ pub const FORMAT_VERSION: u32 = 1;
 
 /// The network.
 pub const EDGES_FILE: &str = "edges.tsv";
+/// The record in a job's folder.
+pub const RECORD: &str = "run.json";
 /// The model with its preparation.
 pub const MODEL_FILE: &str = "model.json";
 /// The activity of each regulon or module in each sample.

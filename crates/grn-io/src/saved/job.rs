@@ -109,7 +109,7 @@ fn migrated(mut fit: Fit) -> Fit {
 
 impl StoredData {
     fn new(data: &Dataset) -> Self {
-        let Context { design, regulators, priors, pathways } = data.context();
+        let Context { design, regulators, priors, pathways, .. } = data.context();
         Self {
             expression: data.expression.select_samples(&[]),
             samples: design.samples().to_vec(),
@@ -136,6 +136,6 @@ impl StoredData {
             .with_interventions(self.interventions)?;
         let regulators = Regulators::restored(self.regulators, self.extra_regulators, self.extra_kinds);
         let priors = Priors::default().with_unmeasured(self.unmeasured_regulators)?;
-        Dataset::new(expression, Context { design, regulators, priors, pathways: self.pathways })
+        Dataset::new(expression, Context { design, regulators, priors, pathways: self.pathways, ..Context::default() })
     }
 }

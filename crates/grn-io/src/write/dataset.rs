@@ -10,18 +10,21 @@ use super::{Folder, tsv};
 use crate::Result;
 
 /// Stages `expression.tsv`, and any `regulators.txt` and `pathways.gmt`. Data with a design get one row for each
-/// sample, so that they need no sheet.
+/// sample, so that they need no sheet. Genes are in the order of their names.
 pub fn dataset_files(folder: &mut Folder, data: &Dataset) -> Result<()> {
     let mut by_sample = design(data);
+    let expression =
+        data.expression.select(&by_name(data, 0..data.genes().len()), &(0..data.samples().len()).collect::<Vec<_>>());
     folder.write("expression.tsv", |out| {
         if by_sample.columns.is_empty() {
-            return tsv::matrix(out, &data.expression, data.samples().iter());
+            return tsv::matrix(out, &expression, data.samples().iter());
         }
         by_sample.columns.extend(
-            data.genes()
+            expression
+                .names()
                 .iter()
                 .cloned()
-                .zip(data.expression.rows().map(|row| Column::Numbers(row.iter().copied().map(Some).collect()))),
+                .zip(expression.rows().map(|row| Column::Numbers(row.iter().copied().map(Some).collect()))),
         );
         tsv::table(out, &by_sample)
     })?;
@@ -79,6 +82,12 @@ fn design(data: &Dataset) -> Table {
 }
 
 fn regulators(out: &mut dyn Write, data: &Dataset) -> io::Result<()> {
-    let regulators = data.all_regulators();
+    let regulators = by_name(data, data.all_regulators());
     tsv::write_rows(out, [], regulators.len(), |line, row| line.text(data.regulator_name(regulators[row])))
+}
+
+fn by_name(data: &Dataset, rows: impl IntoIterator<Item = usize>) -> Vec<usize> {
+    let mut rows: Vec<usize> = rows.into_iter().collect();
+    rows.sort_by(|&a, &b| alphanumeric_sort::compare_str(data.regulator_name(a), data.regulator_name(b)));
+    rows
 }

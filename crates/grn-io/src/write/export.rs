@@ -3,11 +3,15 @@
 use std::collections::{BTreeSet, HashSet};
 use std::io::{self, Write};
 
+use grn_core::text::printable;
 use grn_core::{Edge, EdgeColumn, Edges, Sign};
 use maud::html;
 use serde_json::Value;
 
 use super::tsv::write_rows;
+
+/// Cytoscape has a column `selected` of its own, for what the user has clicked.
+const SELECTED: &str = "is_selected";
 
 /// A format, by its name in `grn export --format`.
 #[derive(Clone, Copy)]
@@ -26,11 +30,7 @@ pub const FORMATS: [Format; 7] = [
     Format { name: "sif", is_ranking: false, write: sif },
     Format { name: "cytoscape", is_ranking: false, write: cytoscape },
     Format { name: "dot", is_ranking: false, write: dot },
-    Format {
-        name: "pyscenic",
-        is_ranking: true,
-        write: |network, out| ranking(network, &["TF", "target", "importance"], usize::MAX, out),
-    },
+    Format { name: "pyscenic", is_ranking: true, write: pyscenic },
     Format {
         name: "beeline",
         is_ranking: true,
@@ -78,24 +78,20 @@ fn cell(column: &EdgeColumn, rank: usize) -> String {
     if column.is_flag() { (value > 0.0).to_string() } else { format!("{value:?}") }
 }
 
-/// XML and line-based formats have no way to write a control character.
-fn printable(name: &str) -> String {
-    name.replace(|character: char| character.is_control() || matches!(character, '\u{fffe}' | '\u{ffff}'), " ")
-}
-
 fn graphml(network: &Network, out: &mut dyn Write) -> io::Result<()> {
     let columns = &network.edges.columns;
-    let keys = [("score", "double"), ("sign", "string"), ("selected", "boolean")].into_iter().chain(
+    let keys = [("score", "double"), ("sign", "string"), (SELECTED, "boolean")].into_iter().chain(
         columns.iter().map(|column| (column.name.as_str(), if column.is_flag() { "boolean" } else { "double" })),
     );
     let markup = html! {
             graphml xmlns="http://graphml.graphdrawing.org/xmlns" {
-                @for (name, kind) in keys { key id=(name) for="edge" "attr.name"=(name) "attr.type"=(kind) {} "\n" }
+                key id="name" for="node" "attr.name"="name" "attr.type"="string" {} "\n"
+            @for (name, kind) in keys { key id=(name) for="edge" "attr.name"=(name) "attr.type"=(kind) {} "\n" }
                 graph edgedefault="directed" {
-                    @for name in network.nodes() { node id=(printable(name)) {} "\n" }
+                    @for name in network.nodes() { node id=(printable(name)) { data key="name" { (printable(name)) } } "\n" }
                     @for (rank, link) in network.chosen() {
                         edge source=(printable(&network.names[link.regulator])) target=(printable(&network.names[link.target])) {
-                            data key="score" { (link.score) } data key="sign" { (link.sign.symbol()) } data key="selected" { (link.selected) }
+                            data key="score" { (link.score) } data key="sign" { (link.sign.symbol()) } data key=(SELECTED) { (link.selected) }
                             @for column in columns { data key=(column.name) {
     @if column.is_flag() { (cell(column, rank)) } @else { (column.values[rank]) }
     } }
@@ -140,7 +136,7 @@ fn cytoscape(network: &Network, out: &mut dyn Write) -> io::Result<()> {
         )?;
         write!(
             out,
-            r#""interaction":"{}","score":{score:?},"sign":"{}","selected":{selected}"#,
+            r#""interaction":"{}","score":{score:?},"sign":"{}","{SELECTED}":{selected}"#,
             interaction(network, edge),
             sign.symbol()
         )?;
@@ -169,13 +165,19 @@ fn dot(network: &Network, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "}}")
 }
 
+/// pySCENIC takes each regulator's best targets, however weak, so edges without evidence are left out.
+fn pyscenic(network: &Network, out: &mut dyn Write) -> io::Result<()> {
+    let supported = network.chosen().take_while(|(_, edge)| edge.score > 0.0).count();
+    ranking(network, &["TF", "target", "importance"], supported, out)
+}
+
 /// DREAM's form has no header, and wants scores from 0 to 1.
 fn ranking(network: &Network, header: &[&str], limit: usize, out: &mut dyn Write) -> io::Result<()> {
     let scale = network.chosen().next().filter(|_| header.is_empty()).map_or(1.0, |(_, best)| best.score.max(1.0));
     write_rows(out, header.iter().copied(), network.chosen.len().min(limit), |line, row| {
         let edge = &network.edges.ranked[network.chosen[row]];
-        line.text(&network.names[edge.regulator]);
-        line.text(&network.names[edge.target]);
+        line.unguarded(&network.names[edge.regulator]);
+        line.unguarded(&network.names[edge.target]);
         line.number(edge.score / scale);
     })
 }

@@ -6,7 +6,8 @@ use std::path::{Component, Path, PathBuf};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::saved::FORMAT_VERSION;
+use super::lock::Lock;
+use crate::saved::{EDGES_FILE, FORMAT_VERSION, MODEL_FILE};
 use crate::{Error, Result, checksum};
 
 /// An output folder. Files are staged out of sight, and [`commit`](Self::commit) swaps them for the earlier results.
@@ -20,7 +21,7 @@ pub struct Folder {
     staged: Vec<String>,
     /// The folders that did not exist before, innermost first.
     created: Vec<PathBuf>,
-    _lock: Option<File>,
+    lock: Option<Lock>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -45,18 +46,35 @@ impl Folder {
             .take_while(|folder| !folder.as_os_str().is_empty() && !folder.exists())
             .map(Path::to_owned)
             .collect();
-        fs::create_dir_all(path).map_err(Error::cannot("create", path))?;
-        // This waits for any other grn that is writing here. Where folders cannot be locked, it goes on without.
-        let lock = File::open(path).ok().filter(|folder| folder.lock().is_ok());
+        let lock = Lock::take(path).map_err(Error::cannot("create", path))?;
         let staging = path.join(format!(".grn-staging-{record}"));
         // A killed run may have left one.
         let _ = fs::remove_dir_all(&staging);
-        let folder = Self { path: path.into(), record, staging, staged: Vec::new(), created, _lock: lock };
+        let folder = Self { path: path.into(), record, staging, staged: Vec::new(), created, lock };
         fs::create_dir(&folder.staging).map_err(|cause| {
             Error::new(path, format!("cannot write here: {cause}. Choose another folder with --out"))
         })?;
         folder.check_free(expected.iter().copied(), &folder.own_files()?)?;
         Ok(folder)
+    }
+
+    /// Makes sure that none of the earlier results, which will be replaced, is among the `inputs` of the new ones.
+    pub fn sparing(self, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self> {
+        let earlier =
+            read_record::<NoDetails>(&self.path.join(self.record)).map(|record| record.files).unwrap_or_default();
+        let earlier: Vec<PathBuf> =
+            earlier.keys().filter_map(|name| self.path.join(name).canonicalize().ok()).collect();
+        for input in inputs {
+            // The folder of a fit stands for its network.
+            let files = [input.as_ref().into(), input.as_ref().join(EDGES_FILE), input.as_ref().join(MODEL_FILE)];
+            if let Some(file) = files.iter().find(|file| file.canonicalize().is_ok_and(|file| earlier.contains(&file)))
+            {
+                let problem =
+                    "it is an input, and also a result that this run would replace. Choose another folder with --out";
+                return Err(Error::new(file, problem));
+            }
+        }
+        Ok(self)
     }
 
     /// The details in a folder's record, if every file that it lists is there and unchanged.
@@ -70,7 +88,9 @@ impl Folder {
         let path = source.join(record);
         let Record::<serde_json::Map<_, _>> { details, files, .. } =
             read_record(&path).ok_or_else(|| not_ours(&path))?;
-        let mut folder = Self::open(destination, record, &[])?;
+        let inputs =
+            details.get("inputs").and_then(serde_json::Value::as_object).into_iter().flat_map(|inputs| inputs.keys());
+        let mut folder = Self::open(destination, record, &[])?.sparing(inputs)?;
         for name in files.keys() {
             folder.write(name, |out| io::copy(&mut File::open(source.join(name))?, out).map(drop))?;
         }
@@ -92,6 +112,15 @@ impl Folder {
         changed.map_or(Ok(()), |name| {
             Err(Error::new(&path.join(name), "it is missing, or has been changed since the fit. Fit again"))
         })
+    }
+
+    /// Whether a record beside this file lists it with another content.
+    pub fn is_changed(file: &Path, record: &str) -> bool {
+        let (Some(folder), Some(name)) = (file.parent(), file.file_name().and_then(|name| name.to_str())) else {
+            return false;
+        };
+        let record = read_record::<NoDetails>(&folder.join(record));
+        record.is_some_and(|record| record.files.get(name).is_some_and(|sum| !is_intact(folder, name, sum)))
     }
 
     /// Removes a record of grn's that lists no files.
@@ -188,6 +217,7 @@ impl Folder {
 impl Drop for Folder {
     fn drop(&mut self) {
         let _ = fs::remove_dir_all(&self.staging);
+        drop(self.lock.take());
         for folder in &self.created {
             // This fails, as it should, for a folder with anything in it.
             let _ = fs::remove_dir(folder);

@@ -3,6 +3,7 @@
 mod dataset;
 mod folder;
 mod job;
+mod lock;
 mod modules;
 mod tsv;
 

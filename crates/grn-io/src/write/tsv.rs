@@ -71,7 +71,7 @@ pub(super) fn gene_sets(out: &mut dyn Write, sets: &[(&str, &str, &[usize])], da
         [name, description]
             .into_iter()
             .chain(members.iter().map(|&member| data.regulator_name(member)))
-            .for_each(|cell| line.text(cell));
+            .for_each(|cell| line.unguarded(cell));
     })
 }
 
@@ -110,11 +110,15 @@ pub(crate) struct Lines(Vec<u8>);
 
 impl Lines {
     pub fn text(&mut self, text: &str) {
-        let text = spreadsheet::protect(text);
+        self.unguarded(&spreadsheet::protect(text));
+    }
+
+    /// Text for a program to read, which would take an apostrophe for part of a name.
+    pub fn unguarded(&mut self, text: &str) {
         if text.bytes().any(|byte| matches!(byte, b'\t' | b'\n' | b'\r' | b'"')) {
             self.cell(&format!("\"{}\"", text.replace('"', "\"\"")));
         } else {
-            self.cell(&text);
+            self.cell(text);
         }
     }
 

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 ///
 /// For many samples, such as tumours. Give it alterations, a regulator list or both, and pathways for the disjunctions.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
 pub struct Config {
     /// The most modules; those that the data do not support are dissolved. By default, twice the square root of the
     /// number of genes.

@@ -97,7 +97,8 @@ impl Simulator for Hill {
                 .map(|index| lab.steady((index < knockouts).then_some(index), &mut run.stream("steady", index))),
         );
 
-        let expression = Profiles::from_fn(gene_names(self.genes), samples.len(), |gene, sample| samples[sample][gene]);
+        let expression =
+            Profiles::from_fn(gene_names(self.genes, run), samples.len(), |gene, sample| samples[sample][gene]);
         let design = self.design(knockouts).map_err(unsound)?;
         let regulators = Regulators::default().with_listed(self.regulators.map(|count| (0..count).collect()));
         let data = Dataset::new(expression, Context { regulators, ..design.into() }).map_err(unsound)?;

@@ -63,7 +63,8 @@ impl Simulator for Modules {
     fn simulate(&self, run: &Run) -> Result<Simulation, SettingError> {
         self.check()?;
         let (stream, samples) = (&mut run.stream("simulate", 0), self.samples);
-        let mut expression = Profiles::from_fn(gene_names(self.genes), samples, |_, _| stream.sample(StandardNormal));
+        let mut expression =
+            Profiles::from_fn(gene_names(self.genes, run), samples, |_, _| stream.sample(StandardNormal));
         let pathways = self.draw_pathways(stream);
         let (mut modules, mut edges) = (Vec::new(), Vec::new());
         for index in 0..self.modules {

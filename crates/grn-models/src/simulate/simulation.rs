@@ -1,4 +1,5 @@
 use grn_core::{Dataset, Invalid, Module, Run, SettingError, Sign};
+use rand::seq::SliceRandom;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
@@ -27,9 +28,11 @@ pub trait Simulator: DeserializeOwned + JsonSchema {
     fn simulate(&self, run: &Run) -> Result<Simulation, SettingError>;
 }
 
-/// `G1`, `G2` and so on.
-pub(super) fn gene_names(genes: usize) -> Vec<String> {
-    (1..=genes).map(|number| format!("G{number}")).collect()
+/// `G1`, `G2` and so on, in random order, so that no name tells a hub or a module.
+pub(super) fn gene_names(genes: usize, run: &Run) -> Vec<String> {
+    let mut names: Vec<String> = (1..=genes).map(|number| format!("G{number}")).collect();
+    names.shuffle(&mut run.stream("names", 0));
+    names
 }
 
 /// Settings that pass their own checks, and still give no data set.

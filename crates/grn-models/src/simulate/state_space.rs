@@ -63,7 +63,7 @@ impl Simulator for StateSpace {
         self.check()?;
         let network = Network::draw(self, &mut run.stream("network", 0));
         let samples = self.series * self.times;
-        let mut expression = Profiles::new(gene_names(self.genes), samples, vec![0.0; self.genes * samples]);
+        let mut expression = Profiles::new(gene_names(self.genes, run), samples, vec![0.0; self.genes * samples]);
         for series in 0..self.series {
             let (stream, mut gaps) = (&mut run.stream("series", series), run.stream("missing", series));
             let (mut factors, mut levels) = (vec![0.0; self.hidden], vec![0.0; self.genes]);

@@ -9,6 +9,7 @@ use crate::Timing;
 ///
 /// A continuous-time state-space model that also finds each gene's half-life, and the unknown stimulus of each series.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
 pub struct Config {
     /// Selects edges at this Bayesian false discovery rate.
     pub fdr: f64,

@@ -75,10 +75,17 @@ def run(
 
 
 def score(
-    edges: Data, gold: Data, *, universe: str = "auto", seed: int | None = None, threads: int | None = None
+    edges: Data,
+    gold: Data,
+    *,
+    universe: str = "auto",
+    ranking: str = "auto",
+    seed: int | None = None,
+    threads: int | None = None,
 ) -> dict[str, Any]:
     """Scores a result, a file or a DataFrame of edges against a gold standard."""
-    return dict(json.loads(_grn.Engine(seed, threads).score(_edges("edges", edges), source("gold", gold), universe)))
+    engine = _grn.Engine(seed, threads)
+    return dict(json.loads(engine.score(_edges("edges", edges), source("gold", gold), universe, ranking)))
 
 
 def hankel(data: Data, *, seed: int | None = None, threads: int | None = None, **settings: Setting) -> dict[str, Any]:

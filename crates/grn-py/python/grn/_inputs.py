@@ -123,10 +123,12 @@ def _frame(frame: pd.DataFrame) -> _grn.Source:
 
 def _cells(cells: Data, layer: str | None) -> _grn.Source:
     cells = cells.to_memory() if cells.isbacked else cells
-    values = cells.X if layer is None else cells.layers.get(layer)
+    is_raw = layer == "raw" and layer not in cells.layers and cells.raw is not None
+    genes = cells.raw if is_raw else cells
+    values = genes.X if layer is None or is_raw else cells.layers.get(layer)
     if values is None:
         layers = ", ".join(name for name in cells.layers if name is not None) or "it has none"
         raise _grn.GrnError(f"<data>: it has no `{layer or 'X'}`. Pick one of its layers with `layer`: {layers}")
     sheet = [(str(name), _texts(obs.astype(int) if obs.dtype == bool else obs)) for name, obs in cells.obs.items()]
-    ids = _names(cells.var.get("gene_ids", []))
-    return _grn.Source.array(_matrix(values), _names(cells.obs_names), _names(cells.var_names), sheet, ids)
+    features = [(str(name), _texts(column)) for name, column in genes.var.items() if column.dtype.kind not in "fb"]
+    return _grn.Source.array(_matrix(values), _names(cells.obs_names), _names(genes.var_names), sheet, features)

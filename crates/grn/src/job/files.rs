@@ -10,9 +10,9 @@ use grn_report::Report;
 
 use crate::{Error, Fitted, JobRecord, RECORD, Result};
 
-/// Claims a job's folder. Do this before long work.
-pub fn claim(path: &Path) -> Result<Folder> {
-    Ok(Folder::open(path, RECORD, &[EDGES_FILE, MODEL_FILE, REPORT_FILE])?)
+/// Claims the folder of a job that reads these files. Do this before long work.
+pub fn claim(path: &Path, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Folder> {
+    Ok(Folder::open(path, RECORD, &[EDGES_FILE, MODEL_FILE, REPORT_FILE])?.sparing(inputs)?)
 }
 
 /// Writes a job's files, unless the user has asked to stop.

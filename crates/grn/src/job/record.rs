@@ -9,9 +9,6 @@ use serde_json::Value;
 
 use crate::Cost;
 
-/// The name of the record in a job's folder.
-pub const RECORD: &str = "run.json";
-
 /// The content of `run.json`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]

@@ -50,13 +50,21 @@ impl FitResult {
         let Fitted { data, fit, activities, .. } = &self.fitted;
         let mut tables = self.fitted.as_result().tables();
         tables.extend(activities.iter().filter_map(TestedActivities::table).map(Cow::Owned));
-        tables.extend(files::enrichment_in(data.pathways(), fit, data).map(|rows| Cow::Owned(Enriched::table(&rows))));
+        let enrichment = self.engine.work(|| Ok(files::enrichment_in(data.pathways(), fit, data)));
+        tables.extend(enrichment.into_iter().flatten().map(|rows| Cow::Owned(Enriched::table(&rows))));
         tables
     }
 
     /// Writes the files of `grn fit`, the report among them. No file is replaced but grn's own.
     pub fn save(&self, folder: impl AsRef<Path>) -> Result<()> {
         let folder = folder.as_ref();
-        self.engine.work(|| files::save(&self.fitted, &self.record, files::claim(folder)?, &*self.engine.observer))
+        self.engine.work(|| {
+            files::save(
+                &self.fitted,
+                &self.record,
+                files::claim(folder, self.record.inputs.keys())?,
+                &*self.engine.observer,
+            )
+        })
     }
 }

@@ -26,9 +26,9 @@ impl Engine {
 
     fn fit_one(&self, data: Data, method: Method, out: Option<&Path>) -> Result<FitResult> {
         let (entry, given) = data.into_entry()?;
-        let learner =
-            plan_learners(method.into_entries(&self.registry)?, Path::new(""), &self.registry)?.remove(0).entry;
-        let folder = out.map(files::claim).transpose()?;
+        let planned = plan_learners(method.into_entries(&self.registry)?, Path::new(""), &self.registry)?.remove(0);
+        let (learner, inputs) = (planned.entry, [entry.source.paths(), planned.files].concat());
+        let folder = out.map(|out| files::claim(out, inputs)).transpose()?;
         self.work(move || {
             let loaded = self.load_entry(&entry, given, self.seed(), Purpose::Fitting)?;
             // It may hold a copy of the values.

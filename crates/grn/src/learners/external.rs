@@ -3,15 +3,17 @@
 use std::fs::File;
 use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use grn_core::settings::within;
 use grn_core::{Dataset, Fit, FitError, Input, Learner, LearnerConfig, Needs, Run, SettingError};
-use grn_io::read::Pairs;
+use grn_io::read::{Pairs, Ranking};
 use rand::RngExt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+use super::process::Process;
 
 /// The most bytes that are kept from the end of the program's output.
 const LOG_BYTES: u64 = 1 << 20;
@@ -26,6 +28,8 @@ pub struct Config {
     /// `{samples}` (its sheet), `{regulators}` (a list), `{edges}` (the file to write), `{folder}` (which holds these
     /// four), and `{seed}`.
     pub command: Vec<String>,
+    /// Which of its scores are the best.
+    pub ranking: Ranking,
     /// The seconds after which the program is stopped, and the job fails.
     pub timeout: f64,
     /// Whether it needs time series.
@@ -36,7 +40,7 @@ pub struct Config {
 
 impl Default for Config {
     fn default() -> Self {
-        Self { command: Vec::new(), timeout: 3600.0, time_series: false, directory: ".".into() }
+        Self { command: Vec::new(), ranking: Ranking::Auto, timeout: 3600.0, time_series: false, directory: ".".into() }
     }
 }
 
@@ -73,13 +77,19 @@ impl Learner for Config {
         let broke = |cause: io::Error| FitError::Other(format!("cannot run `{}`: {cause}", self.command[0]));
         let (folder, mut log) = (tempfile::tempdir().map_err(broke)?, tempfile::tempfile().map_err(broke)?);
         grn_io::write::plain_inputs(folder.path(), data).map_err(broke)?;
-        let mut child =
+        let process =
             self.start(folder.path(), run.stream("seed", 0).random_range(0..i32::MAX), &log).map_err(broke)?;
-        let ended = self.wait(&mut child, run);
-        stop(&mut child);
+        let ended = self.wait(process, run);
         let log = tail(&mut log).map_err(broke)?;
         let edges = ended.and_then(|()| {
-            let edges = Pairs::read(&folder.path().join("edges.tsv").into()).and_then(|pairs| pairs.edges(data));
+            let edges = Pairs::read(&folder.path().join("edges.tsv").into()).and_then(|mut pairs| {
+                pairs.rank(self.ranking);
+                // The program's folder has another name each time.
+                let notices =
+                    pairs.notices.iter().map(|notice| notice.replace(&*pairs.path.to_string_lossy(), "its edges"));
+                notices.for_each(|notice| run.notice(notice));
+                pairs.edges(data)
+            });
             edges.map_err(|error| FitError::Other(format!("`{}` left no usable edges: {error}", self.command[0])))
         });
         match edges {
@@ -101,7 +111,7 @@ impl Config {
         self.command.iter().map(|word| self.directory.join(word)).filter(|path| path.is_file())
     }
 
-    fn start(&self, folder: &Path, seed: i32, log: &File) -> io::Result<Child> {
+    fn start(&self, folder: &Path, seed: i32, log: &File) -> io::Result<Process> {
         let path = |name: &str| folder.join(name).display().to_string();
         let values = [
             ("{expression}", path("expression.tsv")),
@@ -120,15 +130,13 @@ impl Config {
             program.into()
         });
         command.args(self.command[1..].iter().map(fill)).current_dir(&self.directory);
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log.try_clone()?).spawn()
+        Process::start(command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log.try_clone()?), folder)
     }
 
-    fn wait(&self, child: &mut Child, run: &Run) -> Result<(), FitError> {
+    fn wait(&self, mut process: Process, run: &Run) -> Result<(), FitError> {
         let (start, program) = (Instant::now(), &self.command[0]);
         while start.elapsed().as_secs_f64() < self.timeout {
-            match child.try_wait() {
+            match process.status() {
                 Ok(Some(status)) if status.success() => return Ok(()),
                 Ok(Some(status)) => return Err(FitError::Other(format!("`{program}` failed with {status}"))),
                 Ok(None) => {
@@ -142,17 +150,6 @@ impl Config {
             "`{program}` timed out after {} s, and was stopped. Raise `timeout`",
             self.timeout
         )))
-    }
-}
-
-/// Ends a program that is still running, with any that it has started.
-fn stop(child: &mut Child) {
-    if let Ok(None) = child.try_wait() {
-        #[cfg(unix)]
-        let _ =
-            rustix::process::kill_process_group(rustix::process::Pid::from_child(child), rustix::process::Signal::KILL);
-        let _ = child.kill();
-        let _ = child.wait();
     }
 }
 

@@ -2,6 +2,7 @@
 
 pub mod consensus;
 pub mod external;
+mod process;
 
 use grn_core::Registry;
 

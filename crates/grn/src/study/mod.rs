@@ -1,7 +1,7 @@
 //! Every learner of a config on every data set of it.
 
 mod entrant;
-mod schedule;
+pub mod schedule;
 mod standings;
 #[cfg(test)]
 mod tests;

@@ -83,6 +83,12 @@ impl Plan {
         }
         Ok(Self { seed, datasets, learners, jobs })
     }
+
+    /// Every file that a job reads.
+    pub(super) fn inputs(&self) -> Vec<PathBuf> {
+        let of_learners = self.learners.iter().flat_map(|learner| learner.files.clone());
+        self.datasets.iter().flat_map(|dataset| dataset.source.paths()).chain(of_learners).collect()
+    }
 }
 
 /// Ties each learner to the files, and to the other learners, that it names. `home` is the config's folder.

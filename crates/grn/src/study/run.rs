@@ -86,7 +86,8 @@ impl Study {
     }
 
     fn summarise(&self, fits: bool) -> Result<Results> {
-        let mut folder = Folder::open(&self.out, SUMMARY, &["summary.tsv", "leaderboard.tsv", REPORT_FILE])?;
+        let mut folder = Folder::open(&self.out, SUMMARY, &["summary.tsv", "leaderboard.tsv", REPORT_FILE])?
+            .sparing(self.plan.inputs())?;
         let all: Vec<usize> = (0..self.plan.jobs.len()).collect();
         let schedule = self.schedule(&all)?;
         if fits {

@@ -1,8 +1,7 @@
 //! Runs the jobs of a plan side by side, and skips those that are finished.
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 
 use grn_core::Learner;
 use grn_io::saved::EDGES_FILE;
@@ -20,7 +19,15 @@ use crate::{Engine, Error, JobRecord, Outcome, Plan, RECORD, Result, VERSION};
 const FAILURE: &str = "failure.json";
 
 /// A learner's code can change while the version stays the same, as when a plug-in is being written.
-static BUILD: LazyLock<Option<String>> = LazyLock::new(|| grn_io::checksum(&std::env::current_exe().ok()?).ok());
+static BUILD: LazyLock<Option<String>> =
+    LazyLock::new(|| grn_io::checksum(&PROGRAM.get().cloned().or_else(|| std::env::current_exe().ok())?).ok());
+static PROGRAM: OnceLock<PathBuf> = OnceLock::new();
+
+/// Names the file that holds grn's code, where that is a library such as Python's module and not the running program.
+/// A study redoes the jobs that were fitted with another content of it. Call it before the first study.
+pub fn set_program(path: PathBuf) {
+    let _ = PROGRAM.set(path);
+}
 
 /// A plan in progress.
 pub struct Schedule<'a> {
@@ -57,15 +64,14 @@ impl<'a> Schedule<'a> {
         let (first, last): (Vec<usize>, Vec<usize>) =
             jobs.iter().partition(|&&job| self.plan.jobs[job].after.is_empty());
         for stage in [first, last] {
-            let (threads, next) = (rayon::current_num_threads(), AtomicUsize::new(0));
+            let threads = rayon::current_num_threads();
+            let queue = Mutex::new(Queue { jobs: &stage, idle_threads: threads });
+            let next = |freed: usize| queue.lock().unwrap_or_else(PoisonError::into_inner).next(freed);
             let work = || {
-                loop {
-                    let position = next.fetch_add(1, Ordering::Relaxed);
-                    let Some(&job) = stage.get(position).filter(|_| !self.engine.observer.interrupted()) else {
-                        return;
-                    };
-                    let share = share_of_threads(threads, stage.len() - position);
+                let mut held = 0;
+                while let Some((job, share)) = next(held).filter(|_| !self.engine.observer.interrupted()) {
                     self.outcomes[job].get_or_init(|| self.attempt(job, share));
+                    held = share;
                 }
             };
             std::thread::scope(|scope| (0..threads.min(stage.len())).for_each(|_| drop(scope.spawn(work))));
@@ -131,7 +137,8 @@ impl<'a> Schedule<'a> {
 
     fn fit(&self, index: usize) -> Result<JobRecord> {
         let (planned, input) = (&self.plan.jobs[index], self.input(index)?);
-        let (learner, folder) = (&self.plan.learners[planned.learner], files::claim(&self.folder(index))?);
+        let (learner, folder) =
+            (&self.plan.learners[planned.learner], files::claim(&self.folder(index), self.plan.inputs())?);
         // Another process may have finished it while this one waited for the folder.
         if let Some(Outcome::Reused(record)) = self.settled(index) {
             return Ok(record);
@@ -191,7 +198,19 @@ impl<'a> Schedule<'a> {
     }
 }
 
-/// The threads for a job, when so many jobs are `left` with it. The last ones take those that the others leave idle.
-pub(super) fn share_of_threads(threads: usize, left: usize) -> usize {
-    threads.div_ceil(threads.min(left))
+/// The jobs that wait, and the threads that no job holds.
+pub(super) struct Queue<'a> {
+    pub jobs: &'a [usize],
+    pub idle_threads: usize,
+}
+
+impl Queue<'_> {
+    /// Takes back the threads of a finished job, and gives the next job with its share of those that are idle.
+    pub fn next(&mut self, freed: usize) -> Option<(usize, usize)> {
+        self.idle_threads += freed;
+        let (&job, rest) = self.jobs.split_first()?;
+        let share = self.idle_threads.div_ceil(self.jobs.len());
+        (self.jobs, self.idle_threads) = (rest, self.idle_threads - share);
+        Some((job, share))
+    }
 }

@@ -8,7 +8,7 @@ use grn_core::{
 };
 use tempfile::TempDir;
 
-use super::schedule::share_of_threads;
+use super::schedule::Queue;
 use crate::{Engine, Error, Outcome, Study};
 
 #[derive(Default, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
@@ -155,6 +155,9 @@ fn no_job_starts_after_an_interruption() {
 }
 
 #[test]
-fn the_last_jobs_take_the_idle_threads() {
-    assert_eq!([20, 8, 3, 1].map(|left| share_of_threads(8, left)), [1, 1, 3, 8]);
+fn jobs_share_the_threads_and_never_exceed_them() {
+    let mut few = Queue { jobs: &[0, 1, 2], idle_threads: 8 };
+    assert_eq!([0; 3].map(|freed| few.next(freed).unwrap().1), [3, 3, 2]);
+    let mut many = Queue { jobs: &[0, 1, 2, 3], idle_threads: 2 };
+    assert_eq!([0, 0, 1, 1].map(|freed| many.next(freed).unwrap().1), [1; 4]);
 }

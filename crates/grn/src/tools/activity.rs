@@ -95,7 +95,8 @@ impl Engine {
             )
             .into());
         }
-        let folder = out.map(|out| Folder::open(out, RECORD, &[ACTIVITIES_FILE])).transpose()?;
+        let inputs = [data.paths()?, vec![network.source.path().into()]].concat();
+        let folder = out.map(|out| Folder::open(out, RECORD, &[ACTIVITIES_FILE])?.sparing(inputs)).transpose()?;
         self.work(|| {
             let result = self.measure(data, &network)?;
             folder.map(|folder| result.save(folder)).transpose()?;

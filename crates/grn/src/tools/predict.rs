@@ -67,7 +67,8 @@ impl Engine {
             let parts = Parts { kind, preparation, predictor: predictor.as_deref(), activities: activities.as_ref() };
             let mut expected = if predictor.is_some() { vec![PREDICTED, LOG_DENSITY] } else { Vec::new() };
             expected.extend(activities.as_ref().map(|_| ACTIVITIES_FILE));
-            let folder = out.map(|out| Folder::open(out, RECORD, &expected)).transpose()?;
+            let inputs = data.paths()?;
+            let folder = out.map(|out| Folder::open(out, RECORD, &expected)?.sparing(inputs)).transpose()?;
             let predictions = self.apply(&model.display().to_string(), &parts, data)?;
             folder.map(|folder| save(&predictions, kind, folder)).transpose()?;
             Ok(predictions)

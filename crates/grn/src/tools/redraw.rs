@@ -37,8 +37,7 @@ impl Engine {
         Folder::check_intact(path, RECORD, &[FIT_FILE, VALUES_FILE, EDGES_FILE])?;
         let SavedJob { about, data, fit } = SavedJob::load(path, REPORTED_EDGES)?;
         let mut notices = Vec::new();
-        let given =
-            sets.map(|sets| gene_sets(sets, data.genes(), &data.context().regulators, &mut notices)).transpose()?;
+        let given = sets.map(|sets| gene_sets(sets, data.genes(), data.context(), &mut notices)).transpose()?;
         notices.into_iter().for_each(|notice| self.observer.notice(notice));
         // A plug-in's model may not load in this program, and the report can do without it.
         let model = (!data.series().is_empty()).then(|| Model::load(path, &self.registry).ok()).flatten();

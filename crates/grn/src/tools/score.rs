@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
+use grn_core::names::NameIndex;
 use grn_core::score::{Scores, Universe};
 use grn_io::memory::Source;
-use grn_io::read::Pairs;
+use grn_io::read::{Pairs, Ranking};
 use grn_io::saved::EDGES_FILE;
 use serde_json::{Value, json};
 
@@ -21,8 +22,19 @@ impl FitResult {
 impl Engine {
     /// Scores a list or matrix of edges, or the edges in a job's folder, against a gold standard.
     pub fn score(&self, edges: impl Into<Source>, gold: impl Into<Source>, universe: Universe) -> Result<Scores> {
+        self.score_ranked(edges, Ranking::Auto, gold, universe)
+    }
+
+    /// The same, where the values of `edges` are to be ranked in a given way.
+    pub fn score_ranked(
+        &self,
+        edges: impl Into<Source>,
+        by: Ranking,
+        gold: impl Into<Source>,
+        universe: Universe,
+    ) -> Result<Scores> {
         let edges = edges.into().called("edges");
-        self.score_pairs(&|| ranking(&edges), gold.into(), universe)
+        self.score_pairs(&|| ranking(&edges, by), gold.into(), universe)
     }
 
     /// Scores a result in memory.
@@ -41,7 +53,7 @@ impl Engine {
         self.work(|| {
             let (ranking, truth) = rayon::join(ranking, || Pairs::read(&gold));
             let mut ranking = ranking?;
-            let truth = truth?.gold(&ranking.genes, &mut ranking.notices)?;
+            let truth = truth?.gold(&NameIndex::new(&ranking.genes), &mut ranking.notices)?;
             ranking.notices.drain(..).for_each(|notice| self.observer.notice(notice));
             let rows = ranking.rows.iter().map(|row| ((row.regulator, row.target), row.value));
             let priors =
@@ -59,18 +71,19 @@ impl Engine {
     }
 }
 
-fn ranking(source: &Source) -> grn_io::Result<Pairs> {
+fn ranking(source: &Source, by: Ranking) -> grn_io::Result<Pairs> {
     if source.is_file() && source.path().is_dir() {
         return Pairs::read_saved(&source.path().join(EDGES_FILE));
     }
     let mut pairs = Pairs::read(source)?;
-    pairs.rank();
+    pairs.rank(by);
     Ok(pairs)
 }
 
 /// The scores without their curve, and with the rule behind `aupr`.
 pub fn scores_as_json(scores: &Scores) -> Value {
     let mut fields = json!(scores);
+    fields["early_precision_ratio"] = scores.early_precision_ratio().into();
     fields["rule"] = "DREAM4".into();
     if let Some(others) = &scores.outside_priors {
         fields["outside_priors"] = scores_as_json(others);

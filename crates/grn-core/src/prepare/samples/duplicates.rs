@@ -68,13 +68,11 @@ pub fn group(units: &[Unit], probe: &Probe, design: &Design, batch: Option<&str>
 /// A number for each sample, which is the same where the design makes no difference between two.
 fn treatments(design: &Design, batch: Option<&str>) -> Vec<usize> {
     let samples = design.samples().len();
-    let (mut knockouts, mut cohorts) = (vec![Vec::new(); samples], vec![None; samples]);
-    design.interventions().iter().for_each(|hit| knockouts[hit.sample].push(hit.gene));
+    let (knockouts, mut cohorts) = (design.knockouts(), vec![None; samples]);
     for (number, cohort) in design.cohorts().iter().enumerate() {
         cohort.members.iter().for_each(|&(sample, time)| cohorts[sample] = Some((number, time.to_bits())));
     }
-    let batches =
-        design.annotations().iter().find(|column| batch.is_some_and(|name| column.name.eq_ignore_ascii_case(name)));
+    let batches = batch.and_then(|name| design.annotation(name));
     let key = |sample: usize| {
         let inputs: Vec<u64> = design.inputs().rows().map(|input| input[sample].to_bits()).collect();
         (&knockouts[sample], cohorts[sample], inputs, batches.map(|column| &column.labels[sample]))

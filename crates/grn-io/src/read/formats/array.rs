@@ -11,7 +11,7 @@ use crate::read::matrix::Matrix;
 use crate::{Error, Result};
 
 pub(super) fn read(path: &Path, array: &Array, clues: &Clues) -> Result<Matrix> {
-    let Array { numbers, rows, columns, sheet, ids } = array;
+    let Array { numbers, rows, columns, sheet, features } = array;
     if numbers.shape() != (rows.len(), columns.len()) {
         return Err(Error::new(path, "it needs one name for each row and each column"));
     }
@@ -31,8 +31,7 @@ pub(super) fn read(path: &Path, array: &Array, clues: &Clues) -> Result<Matrix> 
         genes: genes.clone(),
         cells: cells.clone(),
         columns: sheet.clone().unwrap_or_default(),
-        ids: ids.clone(),
-        kinds: Vec::new(),
+        features: features.clone(),
         source: &source,
     };
     Ok(Matrix { orientation: format!("genes in {side}, by {reason}"), ..cells.into_matrix(path)? })

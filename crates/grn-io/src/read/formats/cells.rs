@@ -9,6 +9,7 @@ use grn_core::{Annotation, SparseProfiles};
 
 use crate::read::limits;
 use crate::read::matrix::Matrix;
+use crate::read::words::key;
 use crate::{Error, Result};
 
 /// Takes a gene, a cell and its value.
@@ -17,15 +18,25 @@ pub type Visit<'a> = &'a mut dyn FnMut(usize, usize, f64);
 /// Calls its argument for every value that is not zero.
 pub type CellSource<'a> = &'a dyn Fn(Visit) -> std::result::Result<(), String>;
 
+/// The columns about features that are used, by their [`key`]s.
+const IDS: [&str; 5] = ["geneids", "geneid", "accession", "ensemblid", "id"];
+const SYMBOLS: [&str; 6] = ["featurename", "genesymbols", "genesymbol", "genename", "symbol", "genenames"];
+const KINDS: [&str; 2] = ["featuretypes", "featuretype"];
+const GENE_KINDS: [&str; 3] = ["Gene Expression", "GEX", "RNA"];
+
+/// Whether a column about features is worth reading.
+pub(super) fn is_used(name: &str) -> bool {
+    [&IDS[..], &SYMBOLS, &KINDS].concat().contains(&key(name).as_str())
+}
+
 /// A matrix with its names.
 pub(crate) struct Cells<'a> {
     pub format: &'a str,
     pub genes: Vec<String>,
     pub cells: Vec<String>,
     pub columns: Vec<Annotation>,
-    /// For 10x: each feature's ID and type, where the file gives them.
-    pub ids: Vec<String>,
-    pub kinds: Vec<String>,
+    /// What the file says about its features, such as their IDs, symbols and types.
+    pub features: Vec<Annotation>,
     pub source: CellSource<'a>,
 }
 
@@ -34,7 +45,11 @@ impl Cells<'_> {
         let refuse = |problem: String| Error::new(path, problem);
         limits::check_shape(self.genes.len(), self.cells.len()).map_err(refuse)?;
         let mut matrix = Matrix::new(path, self.format);
-        let kept = self.tidy_features(&mut matrix.notices);
+        self.features.retain(|column| column.labels.len() == self.genes.len());
+        let kept = self.gene_rows(&mut matrix.notices);
+        let other_names = self.name_by_symbols(&kept, &mut matrix.notices);
+        let of_kept = |names: Vec<String>| kept.iter().map(|&row| names[row].clone()).collect();
+        matrix.other_names = other_names.into_iter().map(of_kept).collect();
         if kept.is_empty() || self.cells.is_empty() {
             return Err(refuse("it holds no gene, or no cell".into()));
         }
@@ -64,28 +79,50 @@ impl Cells<'_> {
         problem.map_or(Ok(values), |problem| Err(problem.into()))
     }
 
-    /// The features that are genes. Two genes with one symbol are not repeats, so the later one goes by its ID.
-    fn tidy_features(&mut self, notices: &mut Vec<String>) -> Vec<usize> {
-        let (kept, others): (Vec<usize>, Vec<usize>) = (0..self.genes.len())
-            .partition(|&row| self.kinds.get(row).is_none_or(|kind| kind.is_empty() || kind == "Gene Expression"));
+    /// The features that are genes. Where no type is that of gene expression, the types are biotypes.
+    fn gene_rows(&self, notices: &mut Vec<String>) -> Vec<usize> {
+        let is_gene = |kind: &String| kind.is_empty() || GENE_KINDS.contains(&kind.as_str());
+        let kinds = self.feature(&KINDS).filter(|kinds| kinds.iter().any(|kind| !kind.is_empty() && is_gene(kind)));
+        let (kept, others): (Vec<usize>, Vec<usize>) =
+            (0..self.genes.len()).partition(|&row| kinds.is_none_or(|kinds| is_gene(&kinds[row])));
         if !others.is_empty() {
-            notices.push(format!(
-                "skipped {} of other types than gene expression: {}",
-                count(others.len(), "feature"),
-                examples(others.iter().map(|&row| &self.genes[row]))
-            ));
+            let (features, names) =
+                (count(others.len(), "feature"), examples(others.iter().map(|&row| &self.genes[row])));
+            notices.push(format!("skipped {features} of other types than gene expression: {names}"));
         }
-        let mut seen = HashSet::new();
-        let renamed: Vec<usize> =
-            kept.iter().copied().filter(|&row| row < self.ids.len() && !seen.insert(&self.genes[row])).collect();
-        if !renamed.is_empty() {
-            notices.push(format!(
-                "{} with the symbol of an earlier one go by their IDs: {}",
-                count(renamed.len(), "gene"),
-                examples(renamed.iter().map(|&row| &self.genes[row]))
-            ));
-        }
-        renamed.into_iter().for_each(|row| self.genes[row] = self.ids[row].clone());
         kept
+    }
+
+    /// Lets genes go by their symbols, and gives their other names. Two genes with one symbol are not repeats, so the
+    /// later one goes by its ID.
+    fn name_by_symbols(&mut self, kept: &[usize], notices: &mut Vec<String>) -> Vec<Vec<String>> {
+        let index = self.genes.clone();
+        let are_ids =
+            2 * index.iter().filter(|name| name.starts_with("ENS") || name.starts_with("FBgn")).count() > index.len();
+        let symbols = self.feature(&SYMBOLS).cloned();
+        let ids = if are_ids && symbols.is_some() { Some(index.clone()) } else { self.feature(&IDS).cloned() };
+        if let Some(symbols) = symbols.as_ref().filter(|_| are_ids) {
+            self.genes
+                .iter_mut()
+                .zip(symbols)
+                .filter(|(_, symbol)| !symbol.is_empty())
+                .for_each(|(name, symbol)| name.clone_from(symbol));
+        }
+        if let Some(ids) = &ids {
+            let mut seen = HashSet::new();
+            let renamed: Vec<usize> = kept.iter().copied().filter(|&row| !seen.insert(&self.genes[row])).collect();
+            if !renamed.is_empty() {
+                let (genes, names) =
+                    (count(renamed.len(), "gene"), examples(renamed.iter().map(|&row| &self.genes[row])));
+                notices.push(format!("{genes} with the symbol of an earlier one go by their IDs: {names}"));
+            }
+            renamed.into_iter().for_each(|row| self.genes[row].clone_from(&ids[row]));
+        }
+        ids.into_iter().chain(symbols).collect()
+    }
+
+    fn feature(&self, keys: &[&str]) -> Option<&Vec<String>> {
+        let column = keys.iter().find_map(|wanted| self.features.iter().find(|column| key(&column.name) == *wanted));
+        column.map(|column| &column.labels)
     }
 }

@@ -1,7 +1,6 @@
 //! GCT 1.2 and 1.3: a version line, a line of sizes, and a table with annotations on both axes.
 
-use crate::config::GenesIn;
-use grn_core::Annotation;
+use grn_core::{Annotation, Expression};
 
 use super::table::read_body;
 use crate::Result;
@@ -11,6 +10,9 @@ use crate::read::layout::Layout;
 use crate::read::limits;
 use crate::read::matrix::Matrix;
 use crate::read::text::Rows;
+
+/// The format's missing value.
+const MISSING: f64 = -666.0;
 
 pub(super) fn read(mut rows: Rows, clues: &Clues) -> Result<Matrix> {
     let path = rows.path.clone();
@@ -38,20 +40,15 @@ pub(super) fn read(mut rows: Rows, clues: &Clues) -> Result<Matrix> {
     let mut columns = Vec::new();
     for _ in 0..sample_details {
         let row = rows.require("the annotations that it claims")?;
-        // -666 is the format's missing value.
-        let label =
-            |column: usize| row.text(column, &path).map(|label| if label == "-666" { String::new() } else { label });
+        let label = |column: usize| {
+            row.text(column, &path).map(|label| if label == MISSING.to_string() { String::new() } else { label })
+        };
         columns.push(Annotation {
             name: row.text(0, &path)?,
             labels: (first..first + samples).map(label).collect::<Result<_>>()?,
         });
     }
-    let layout = Layout {
-        names: Some(0),
-        details: Vec::new(),
-        numbers: (first..first + samples).collect(),
-        genes_in: Some((GenesIn::Rows, "the format")),
-    };
+    let layout = Layout::stated((1..first).collect(), first..first + samples);
     let claim = rows.error(sizes.line, "");
     let mut matrix = read_body(rows, &header, &layout, clues)?;
     if matrix.expression.names().len() != genes {
@@ -60,6 +57,9 @@ pub(super) fn read(mut rows: Rows, clues: &Clues) -> Result<Matrix> {
             matrix.expression.names().len()
         );
         return Err(crate::Error { problem, ..claim });
+    }
+    if let Expression::Dense(values) = &mut matrix.expression {
+        values.values_mut().iter_mut().filter(|value| **value == MISSING).for_each(|value| *value = f64::NAN);
     }
     matrix.format = format!("GCT {}", &version.text(0, &path)?[1..]);
     matrix.sheet.columns.extend(columns);

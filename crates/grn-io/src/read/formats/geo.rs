@@ -1,7 +1,7 @@
 //! A GEO series matrix: lines of metadata that start with `!`, around a table.
 
-use crate::config::GenesIn;
 use grn_core::Annotation;
+use grn_core::names::groups;
 
 use super::table::read_body;
 use crate::read::clues::Clues;
@@ -13,13 +13,14 @@ use crate::{Error, Result};
 
 pub(super) fn read(mut rows: Rows, clues: &Clues) -> Result<Matrix> {
     let path = rows.path.clone();
-    let (mut columns, mut supplements) = (Vec::new(), Vec::new());
+    let (mut columns, mut second_channel, mut supplements) = (Vec::new(), Vec::new(), Vec::new());
     let names = loop {
         let row = rows.require("its table")?;
         let cells = || row.cells.iter().skip(1).map(|cell| String::from_utf8_lossy(cell).trim().to_owned());
         match row.cell(0) {
             b"!Series_supplementary_file" => supplements.extend(cells().take(1)),
             b"!Sample_title" => columns.push(Annotation { name: "title".into(), labels: cells().collect() }),
+            b"!Sample_characteristics_ch2" => add_characteristics(&mut second_channel, cells()),
             key if key.starts_with(b"!Sample_characteristics") => add_characteristics(&mut columns, cells()),
             key if key.eq_ignore_ascii_case(b"ID_REF") => break row,
             _ => {}
@@ -42,16 +43,23 @@ pub(super) fn read(mut rows: Rows, clues: &Clues) -> Result<Matrix> {
     }
     let body =
         Rows::new(&path, "GEO", rows.filter(|row| !row.as_ref().is_ok_and(|row| row.cell(0).starts_with(b"!"))))?;
-    let layout = Layout {
-        names: Some(0),
-        details: Vec::new(),
-        numbers: (1..=samples).collect(),
-        genes_in: Some((GenesIn::Rows, "the format")),
-    };
+    let layout = Layout::stated(Vec::new(), 1..samples + 1);
     let mut matrix = read_body(body, &header, &layout, clues)?;
+    add_second_channel(&mut columns, second_channel);
     columns.iter_mut().for_each(|column| column.labels.resize(samples, String::new()));
     (matrix.format, matrix.sheet.columns, matrix.sheet.is_incidental) = ("GEO series matrix".into(), columns, true);
     Ok(matrix)
+}
+
+/// One channel of a two-colour array is a common reference, so of two columns with one name that which varies is kept.
+fn add_second_channel(columns: &mut Vec<Annotation>, second: Vec<Annotation>) {
+    for column in second {
+        match columns.iter_mut().find(|first| first.name == column.name) {
+            Some(first) if groups(&first.labels).len() == 1 => *first = column,
+            Some(_) => {}
+            None => columns.push(column),
+        }
+    }
 }
 
 /// Each cell is `key: value`, and the keys of one line may differ from sample to sample.

@@ -10,7 +10,7 @@ use crate::read::header::Header;
 use crate::read::limits;
 use crate::read::matrix::Matrix;
 use crate::read::text::{Rows, is_number};
-use crate::read::words::{Role, is_summary, key, role};
+use crate::read::words::{Role, is_summary, key};
 use crate::{Error, Result};
 
 const VALUE: [&str; 13] = [
@@ -39,7 +39,8 @@ pub(super) struct Long {
 
 impl Long {
     /// Recognises the header of a long table.
-    pub fn of(header: &Header, rows: &Rows) -> Option<Self> {
+    pub fn of(header: &Header, rows: &Rows, clues: &Clues) -> Option<Self> {
+        let role = |name: &str| clues.role(name);
         let with_role = |wanted: Role| header.names.iter().position(|name| role(name) == Some(wanted));
         let named = |word: &str| header.names.iter().position(|name| key(name) == word);
         let gene = with_role(Role::Gene).or(named("var1"))?;

@@ -6,6 +6,7 @@ mod gct;
 mod geo;
 mod hdf5;
 mod long;
+mod quantifier;
 mod table;
 mod tenx;
 mod xlsx;

@@ -3,48 +3,80 @@
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
+use grn_core::Annotation;
+
 use super::cells::{Cells, Visit};
 use crate::read::limits;
 use crate::read::matrix::Matrix;
 use crate::read::text::{self, Rows};
+use crate::read::words::words;
 use crate::{Error, Result};
 
-/// The matrix, features and barcodes, if `path` is a folder or a `matrix.mtx`. GEO puts a prefix before their names.
+/// The matrix, features and barcodes, if `path` is a folder or an `.mtx` file.
 pub(super) fn files(path: &Path) -> Result<Option<[PathBuf; 3]>> {
-    let endings = || std::iter::once("").chain(text::ENDINGS);
-    let prefix_of = |path: &Path| {
-        let name = path.file_name()?.to_str()?;
-        endings().find_map(|ending| name.strip_suffix(ending)?.strip_suffix("matrix.mtx")).map(String::from)
+    let matrix = if path.is_dir() { only_matrix(path)? } else { path.into() };
+    if !is_matrix(&matrix) || !matrix.exists() {
+        return Ok(None);
+    }
+    Ok(Some([matrix.clone(), companion(&matrix, ["features", "genes"])?, companion(&matrix, ["barcodes", "cells"])?]))
+}
+
+/// The name of a file, without the ending of its compression.
+fn plain_name(path: &Path) -> String {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    text::ENDINGS.iter().find_map(|ending| name.strip_suffix(ending)).unwrap_or(&name).into()
+}
+
+fn is_matrix(path: &Path) -> bool {
+    plain_name(path).ends_with(".mtx")
+}
+
+fn listing(folder: &Path) -> Result<Vec<PathBuf>> {
+    let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
+    let mut paths: Vec<PathBuf> =
+        folder.read_dir().map_err(Error::cannot("read", folder))?.flatten().map(|entry| entry.path()).collect();
+    paths.sort();
+    paths.dedup_by_key(|path| plain_name(path));
+    Ok(paths)
+}
+
+fn only_matrix(folder: &Path) -> Result<PathBuf> {
+    let mut found = listing(folder)?;
+    found.retain(|path| is_matrix(path));
+    // STARsolo puts other counts beside the usual ones.
+    let is_usual = |path: &PathBuf| plain_name(path).ends_with("matrix.mtx");
+    if found.iter().any(is_usual) {
+        found.retain(is_usual);
+    }
+    match <[PathBuf; 1]>::try_from(found) {
+        Ok([only]) => Ok(only),
+        Err(found) => Err(Error::new(
+            folder,
+            format!("this folder has {} .mtx files. Name a file, or a 10x folder with one", found.len()),
+        )),
+    }
+}
+
+/// The table beside a matrix that has one of these words in its name, and otherwise only words of the matrix's name.
+fn companion(matrix: &Path, kinds: [&str; 2]) -> Result<PathBuf> {
+    let own = words(&plain_name(matrix).replace("matrix", " "));
+    let shared_words = |path: &PathBuf, kind: &str| {
+        let name = plain_name(path);
+        let stem = [".tsv", ".txt", ".csv"].iter().find_map(|ending| name.strip_suffix(ending))?;
+        let (before, after) = stem.rsplit_once(kind)?;
+        let rest = words(&format!("{before} {after}"));
+        rest.iter().all(|word| own.contains(word)).then_some(rest.len())
     };
-    let matrix = if path.is_dir() {
-        let entries = path.read_dir().map_err(Error::cannot("read", path))?.flatten().map(|entry| entry.path());
-        let mut found: Vec<PathBuf> = entries.filter(|entry| prefix_of(entry).is_some()).collect();
-        found.sort();
-        found.dedup_by_key(|entry| prefix_of(entry));
-        let [only] = &found[..] else {
-            return Err(Error::new(
-                path,
-                format!(
-                    "this folder has {} files called matrix.mtx. Name a file, or a 10x folder with one",
-                    found.len()
-                ),
-            ));
-        };
-        only.clone()
-    } else {
-        path.into()
+    let beside = listing(matrix.parent().unwrap_or(matrix))?;
+    let fits =
+        kinds.iter().rev().flat_map(|kind| beside.iter().filter_map(|path| Some((shared_words(path, kind)?, path))));
+    let absent = || {
+        Error::new(
+            matrix,
+            format!("no {}.tsv with a name like its own is beside it. A Matrix Market file needs one", kinds[0]),
+        )
     };
-    let Some(prefix) = prefix_of(&matrix) else { return Ok(None) };
-    let beside = |names: &[&str]| {
-        let mut paths = names
-            .iter()
-            .flat_map(|name| endings().map(move |ending| format!("{name}{ending}")))
-            .map(|name| matrix.with_file_name(format!("{prefix}{name}")));
-        paths
-            .find(|path| path.is_file())
-            .ok_or_else(|| Error::new(&matrix, format!("{prefix}{} is not beside it. A 10x matrix needs it", names[0])))
-    };
-    Ok(Some([matrix.clone(), beside(&["features.tsv", "genes.tsv"])?, beside(&["barcodes.tsv"])?]))
+    fits.max_by_key(|fit| fit.0).map(|fit| fit.1.clone()).ok_or_else(absent)
 }
 
 pub(super) fn read(path: &Path, [matrix, features, barcodes]: &[PathBuf; 3]) -> Result<Matrix> {
@@ -59,8 +91,13 @@ pub(super) fn read(path: &Path, [matrix, features, barcodes]: &[PathBuf; 3]) -> 
         Ok(())
     };
     let kinds = features.iter().map(|cells| cells.get(2).cloned().unwrap_or_default()).collect();
-    let (genes, ids, cells) = (column(&features, 1), column(&features, 0), column(&barcodes, 0));
-    Cells { format: "10x folder", genes, ids, kinds, cells, columns: Vec::new(), source: &source }.into_matrix(path)
+    let (genes, cells) = (column(&features, 1), column(&barcodes, 0));
+    let features = [("id", column(&features, 0)), ("feature_type", kinds)]
+        .map(|(name, labels)| Annotation { name: name.into(), labels });
+    let cells =
+        Cells { format: "10x folder", genes, cells, columns: Vec::new(), features: features.into(), source: &source };
+    // STARsolo shares out the reads that map to several genes.
+    Ok(Matrix { are_counts: plain_name(matrix).starts_with("UniqueAndMult"), ..cells.into_matrix(path)? })
 }
 
 /// Each entry as (gene, cell, value). Nothing is allocated on the word of the header.
@@ -68,6 +105,8 @@ fn entries(path: &Path, shape: [usize; 2]) -> Result<Vec<(u32, u32, f64)>> {
     limits::check_shape(shape[0], shape[1]).map_err(|problem| Error::new(path, problem))?;
     let mut text = BufReader::with_capacity(1 << 16, text::open(path).map_err(Error::cannot("open", path))?);
     let (mut bytes, mut line, mut claimed, mut entries) = (Vec::new(), 0, None, Vec::new());
+    // kallisto writes a row for each cell.
+    let mut is_turned = plain_name(path).starts_with("cells_x_");
     while {
         bytes.clear();
         line += 1;
@@ -95,6 +134,10 @@ fn entries(path: &Path, shape: [usize; 2]) -> Result<Vec<(u32, u32, f64)>> {
             return Err(refuse("this line needs three numbers".into()));
         };
         let is_place = |number: f64, size: usize| number >= 1.0 && number <= size as f64 && number.fract() == 0.0;
+        if claimed.is_none() && row != column {
+            is_turned = [column, row] == shape.map(|size| size as f64);
+        }
+        let (row, column) = if is_turned { (column, row) } else { (row, column) };
         match claimed {
             None if [row, column] == shape.map(|size| size as f64) => claimed = Some((value, line)),
             None => {

@@ -48,8 +48,15 @@ fn choice(name: &str, names: &[String], wanted: Option<&str>) -> Option<String> 
 fn read_sheet(workbook: &mut Xlsx<BufReader<File>>, name: &str) -> std::result::Result<Vec<Row>, String> {
     let mut cells = workbook.worksheet_cells_reader(name).map_err(|cause| cause.to_string())?;
     let (mut rows, mut width): (Vec<Row>, usize) = (Vec::new(), 0);
-    while let Some(cell) = cells.next_cell().map_err(|cause| cause.to_string())? {
-        let ((line, column), text) = (cell.get_position(), text(cell.get_value()));
+    while let Some(cell) = cells.next_cell_with_formula_metadata().map_err(|cause| cause.to_string())? {
+        let ((line, column), text) = (cell.pos, text(&cell.value));
+        if cell.formula.is_some() && cell.value == DataRef::Empty {
+            return Err(format!(
+                "cell {}{} of `{name}` is a formula that was never calculated. Open the workbook in a spreadsheet program, and save it",
+                column_letters(column),
+                line + 1
+            ));
+        }
         if text.is_empty() {
             continue;
         }
@@ -66,6 +73,12 @@ fn read_sheet(workbook: &mut Xlsx<BufReader<File>>, name: &str) -> std::result::
     Ok(rows)
 }
 
+/// `A` for 0, and `AA` for 26.
+fn column_letters(column: u32) -> String {
+    let before = if column < 26 { String::new() } else { column_letters(column / 26 - 1) };
+    format!("{before}{}", char::from(b'A' + (column % 26) as u8))
+}
+
 fn text(value: &DataRef) -> String {
     match value {
         DataRef::Int(number) => number.to_string(),
@@ -77,8 +90,9 @@ fn text(value: &DataRef) -> String {
             format!("0:0:{}", (time.as_f64() * 86_400.0).round())
         }
         DataRef::DateTime(time) => {
-            let (year, month, day, ..) = time.to_ymd_hms_milli();
-            format!("{year}-{month:02}-{day:02}")
+            let (year, month, day, hour, minute, second, _) = time.to_ymd_hms_milli();
+            let whole = format!("{year}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02}");
+            whole.trim_end_matches(" 00:00:00").into()
         }
         DataRef::Error(error) => error.to_string(),
         DataRef::Empty => String::new(),

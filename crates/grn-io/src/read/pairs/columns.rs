@@ -37,7 +37,21 @@ const VALUE: &[&str] = &[
     "combinedconfidences",
     "likelihood",
 ];
-const LESS_IS_BETTER: &[&str] = &["rank", "p", "pvalue", "pval", "q", "qvalue", "fdr", "padj"];
+const LESS_IS_BETTER: &[&str] = &[
+    "rank",
+    "p",
+    "pvalue",
+    "pval",
+    "q",
+    "qvalue",
+    "fdr",
+    "padj",
+    "logp",
+    "log10p",
+    "logpvalue",
+    "logpval",
+    "log10pvalue",
+];
 const SIGN: &[&str] = &["sign", "mor", "mode", "modeofregulation", "direction"];
 /// SIF has one of these between the genes.
 const RELATIONS: &[&str] = &["pp", "pd", "activates", "represses", "inhibits", "regulates"];
@@ -99,7 +113,9 @@ impl Columns {
         };
         let unnamed = || other(&[Some(regulator), Some(target)]).filter(|_| columns.sign_flags.is_none());
         let value = all(VALUE).find(holds_values).or_else(|| unnamed().filter(holds_values));
-        let meaning = match value.map(|column| keys[column].as_str()) {
+        // Without its punctuation, `-log10(p)` would read as its opposite.
+        let is_negated = |column: usize| header.names[column].starts_with(['-', '\u{2212}']);
+        let meaning = match value.filter(|&column| !is_negated(column)).map(|column| keys[column].as_str()) {
             Some("probability") => Meaning::Probabilities,
             Some(name) if LESS_IS_BETTER.contains(&name) => Meaning::LessIsBetter,
             _ if columns.confidence.is_some() => Meaning::Levels,

@@ -47,8 +47,7 @@ impl Pairs {
         }
         let grid = Grid::read(rows, &header, &Columns { labels: vec![first - 1], numbers, decimal })?;
         let (row_names, column_names) = (&grid.labels[0].labels, &header.names[first..]);
-        let regulators_in_rows =
-            labels == 1 && self.has_regulators_in_rows(&header.names[first - 1], row_names, column_names);
+        let regulators_in_rows = labels == 1 && self.has_regulators_in_rows(&header.names[first - 1], &grid);
 
         let mut index = HashMap::new();
         let mut gene = |name: &String| {
@@ -74,18 +73,36 @@ impl Pairs {
         Ok(())
     }
 
-    /// By the corner cell, or else by the shorter side.
-    fn has_regulators_in_rows(&mut self, corner: &str, rows: &[String], columns: &[String]) -> bool {
+    /// By the corner cell, or else by the shorter side, or else by the values.
+    fn has_regulators_in_rows(&mut self, corner: &str, grid: &Grid) -> bool {
         let corner = key(corner);
         if [REGULATOR, TARGET].concat().contains(&corner.as_str()) {
             return REGULATOR.contains(&corner.as_str());
         }
-        let in_rows = rows.len() < columns.len();
+        let rows = grid.lines.len();
+        let in_rows = if rows * rows == grid.values.len() {
+            square_has_regulators_in_rows(&grid.values, rows)
+        } else {
+            rows * rows < grid.values.len()
+        };
         let (taken, other) = if in_rows { ("regulators", "target") } else { ("targets", "regulator") };
         self.notices.push(format!(
             "took {} as a matrix with {taken} in rows. If it is the other way round, write `{other}` in its corner cell",
             self.path.display()
         ));
         in_rows
+    }
+}
+
+/// Regulators are the side with far fewer genes that have an edge. Else scores are GENIE3's, which has regulators in
+/// rows, and marks are Inferelator's, which has targets there.
+fn square_has_regulators_in_rows(values: &[f64], size: usize) -> bool {
+    let edges = || (0..values.len()).filter(|&cell| values[cell].abs() > 0.0 && cell / size != cell % size);
+    let (rows, columns) =
+        (groups(edges().map(|cell| cell / size)).len(), groups(edges().map(|cell| cell % size)).len());
+    if 2 * rows.min(columns) <= rows.max(columns) {
+        rows < columns
+    } else {
+        values.iter().any(|value| value.fract().abs() > 0.0)
     }
 }

@@ -4,12 +4,13 @@ mod cells;
 mod columns;
 mod list;
 mod matrix;
+mod ranking;
 
 use std::path::{Path, PathBuf};
 
-use grn_core::stats::range;
 use grn_core::{EdgeColumn, Edges, Sign};
 
+pub use self::ranking::Ranking;
 use super::formats::rows;
 use super::gmt::{holds_sets, listed_sets};
 use super::text::Rows;
@@ -163,23 +164,6 @@ impl Pairs {
             is_oriented: false,
             notices: Vec::new(),
         }
-    }
-
-    /// Puts the best first, and makes each value a score. A value below zero is an inhibition of that size.
-    /// Ties keep the order of the file.
-    pub fn rank(&mut self) {
-        let is_ranked = self.rows.is_sorted_by(|a, b| a.value >= b.value);
-        let (lowest, highest) = range(self.rows.iter().map(|row| row.value).chain([0.0])).unwrap_or_default();
-        for row in &mut self.rows {
-            if self.meaning == Meaning::LessIsBetter {
-                row.value = highest - row.value;
-            } else if is_ranked {
-                row.value -= lowest;
-            } else if lowest < 0.0 {
-                (row.sign, row.value) = (Sign::of(row.value), row.value.abs());
-            }
-        }
-        self.rows.sort_by(|a, b| b.value.total_cmp(&a.value));
     }
 }
 

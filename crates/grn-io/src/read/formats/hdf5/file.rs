@@ -1,142 +1,30 @@
-//! The HDF5 formats: h5ad, loom and 10x. This is the only module that knows HDF5.
+//! The parts of an HDF5 file. This is the only module that knows the library.
 
 use std::path::Path;
 
-use grn_core::Annotation;
-use grn_core::text::unknown;
-use hdf5_pure::{DType, Dataset, File, make_f32_type, make_f64_type, make_i32_type, make_i64_type};
+use hdf5_pure::{DType, Dataset, File, FormatError, make_f32_type, make_f64_type, make_i32_type, make_i64_type};
 
-use super::cells::{Cells, Visit};
-use crate::read::clues::Clues;
 use crate::read::limits;
-use crate::read::matrix::Matrix;
-use crate::{Error, Result};
 
-type Outcome<T> = std::result::Result<T, String>;
+pub type Outcome<T> = std::result::Result<T, String>;
 
 /// The values that are read at once.
 const WINDOW: u64 = 1 << 22;
 
-/// Where a file has its parts.
-#[derive(Default)]
-struct Parts {
-    format: &'static str,
-    /// A dense data set, or a group with `data`, `indices` and `indptr`.
-    matrix: String,
-    /// Whether the rows of the dense matrix, or the runs of the sparse one, are genes.
-    by_gene: bool,
-    genes: String,
-    cells: String,
-    /// The group whose members describe cells.
-    sheet: Option<&'static str>,
-    ids: Option<String>,
-    kinds: Option<&'static str>,
-}
-
-struct Hdf5(File);
-
-pub(super) fn read(path: &Path, clues: &Clues) -> Result<Matrix> {
-    let refuse = |problem: String| Error::new(path, problem);
-    let file = Hdf5(File::open_streaming(path).map_err(damaged).map_err(refuse)?);
-    let parts = file.parts(clues.config.layer.as_deref()).map_err(refuse)?;
-    let (genes, cells) = (file.labels(&parts.genes).map_err(refuse)?, file.labels(&parts.cells).map_err(refuse)?);
-    let optional = |name: Option<&str>| name.and_then(|name| file.labels(name).ok()).unwrap_or_default();
-    // A column of a kind that cannot be read is no reason to refuse the values.
-    let column =
-        |group: &str, name: String| Some(Annotation { labels: file.labels(&format!("{group}/{name}")).ok()?, name });
-    let columns = parts
-        .sheet
-        .iter()
-        .flat_map(|group| file.members(group).into_iter().filter_map(|name| column(group, name)))
-        .collect();
-    let shape = if parts.by_gene { [genes.len(), cells.len()] } else { [cells.len(), genes.len()] };
-    let source = |visit: Visit| {
-        file.entries(&parts.matrix, shape, |major, minor, value| {
-            if parts.by_gene { visit(major, minor, value) } else { visit(minor, major, value) }
-        })
-    };
-    let (ids, kinds) = (optional(parts.ids.as_deref()), optional(parts.kinds));
-    Cells { format: parts.format, genes, cells, columns, ids, kinds, source: &source }.into_matrix(path)
-}
+pub struct Hdf5(File);
 
 impl Hdf5 {
-    fn parts(&self, layer: Option<&str>) -> Outcome<Parts> {
-        let layers = self.members("layers");
-        let layer_or = |main: &str| match layer {
-            Some(layer) if layers.iter().any(|name| name == layer) => Ok(format!("layers/{layer}")),
-            Some(layer) => Err(unknown("layer", layer, &layers.iter().map(String::as_str).collect::<Vec<_>>())),
-            None if self.has(main) => Ok(main.to_owned()),
-            None if layers.is_empty() => {
-                Err(format!("it has no `{main}`, and no layers either, so it holds no expression values"))
-            }
-            None => {
-                Err(format!("it has no `{main}`. Pick one of its layers with `layer` (--layer): {}", layers.join(", ")))
-            }
-        };
-        if self.has("obs") && self.has("var") {
-            let matrix = layer_or("X")?;
-            let index = |group: &str| format!("{group}/{}", self.attribute(group, "_index").unwrap_or("_index".into()));
-            if self.0.dataset("obs").is_ok() {
-                return Err("it is from anndata 0.6 or older. Read it and write it again with a current anndata".into());
-            }
-            let by_gene = self.attribute(&matrix, "encoding-type").is_some_and(|encoding| encoding == "csc_matrix");
-            return Ok(Parts {
-                format: "h5ad",
-                matrix,
-                by_gene,
-                genes: index("var"),
-                cells: index("obs"),
-                sheet: Some("obs"),
-                ids: Some("var/gene_ids".into()),
-                kinds: None,
-            });
-        }
-        if self.has("row_attrs") {
-            let first = |group: &str, names: &[&str]| {
-                let found = names.iter().map(|name| format!("{group}/{name}")).find(|name| self.has(name));
-                found.ok_or_else(|| {
-                    format!("its `{group}` have none of {}, but {}", names.join(", "), self.members(group).join(", "))
-                })
-            };
-            let (genes, cells) = (
-                first("row_attrs", &["Gene", "var_names", "gene_names", "Accession"])?,
-                first("col_attrs", &["CellID", "obs_names", "cell_names", "cell_id"])?,
-            );
-            return Ok(Parts {
-                format: "loom",
-                matrix: layer_or("matrix")?,
-                by_gene: true,
-                genes,
-                cells,
-                sheet: Some("col_attrs"),
-                ids: Some("row_attrs/Accession".into()),
-                kinds: None,
-            });
-        }
-        let found: Vec<String> =
-            self.members("/").into_iter().filter(|group| self.has(&format!("{group}/barcodes"))).collect();
-        let [group] = &found[..] else {
-            return Err("it is HDF5, but not h5ad, loom, or a 10x matrix of one genome".into());
-        };
-        let [genes, ids] = if self.has(&format!("{group}/features")) {
-            ["features/name", "features/id"]
-        } else {
-            ["gene_names", "genes"]
-        }
-        .map(|name| format!("{group}/{name}"));
-        Ok(Parts {
-            format: "10x HDF5",
-            matrix: group.clone(),
-            genes,
-            cells: format!("{group}/barcodes"),
-            ids: Some(ids),
-            kinds: Some("matrix/features/feature_type"),
-            ..Parts::default()
-        })
+    pub fn open(path: &Path) -> Outcome<Self> {
+        File::open_streaming(path).map(Self).map_err(damaged)
+    }
+
+    /// The size of a data set; none for a group.
+    pub fn shape(&self, name: &str) -> Option<Vec<u64>> {
+        self.0.dataset(name).ok()?.shape().ok()
     }
 
     /// Calls `each(major, minor, value)` for the values that are not zero, a window at a time.
-    fn entries(&self, name: &str, shape: [usize; 2], mut each: impl FnMut(usize, usize, f64)) -> Outcome<()> {
+    pub fn entries(&self, name: &str, shape: [usize; 2], mut each: impl FnMut(usize, usize, f64)) -> Outcome<()> {
         let mismatch = || {
             format!("the size of `{name}` does not match its {} x {} names, so the file is damaged", shape[0], shape[1])
         };
@@ -191,7 +79,7 @@ impl Hdf5 {
     }
 
     /// A column of any of anndata's encodings, as text.
-    fn labels(&self, name: &str) -> Outcome<Vec<String>> {
+    pub fn labels(&self, name: &str) -> Outcome<Vec<String>> {
         let is_leaf = |part: &str| self.0.dataset(&format!("{name}/{part}")).is_ok();
         // anndata 0.7 keeps categories in a group beside the codes.
         let beside = name
@@ -236,11 +124,11 @@ impl Hdf5 {
         .map_err(damaged)
     }
 
-    fn has(&self, name: &str) -> bool {
+    pub fn has(&self, name: &str) -> bool {
         self.0.dataset(name).is_ok() || self.0.group(name).is_ok()
     }
 
-    fn members(&self, group: &str) -> Vec<String> {
+    pub fn members(&self, group: &str) -> Vec<String> {
         let group = if group == "/" { Some(self.0.root()) } else { self.0.group(group).ok() };
         let mut names: Vec<String> =
             group.iter().flat_map(|group| [group.datasets(), group.groups()]).flatten().flatten().collect();
@@ -248,7 +136,7 @@ impl Hdf5 {
         names
     }
 
-    fn attribute(&self, group: &str, name: &str) -> Option<String> {
+    pub fn attribute(&self, group: &str, name: &str) -> Option<String> {
         Some(self.0.group(group).ok()?.attrs().ok()?.get(name)?.as_str()?.into())
     }
 }
@@ -277,5 +165,17 @@ fn length(dataset: &Dataset) -> Outcome<u64> {
 }
 
 fn damaged(cause: hdf5_pure::Error) -> String {
-    format!("cannot read it as HDF5: {cause}. Check that it was copied whole")
+    use hdf5_pure::Error::Format;
+    match cause {
+        Format(FormatError::UnsupportedFilter(filter)) => format!(
+            "it is compressed with HDF5 filter {filter}, such as zstd or blosc, and grn reads gzip and lzf. Write it again with `compression=\"gzip\"`"
+        ),
+        Format(FormatError::UnsupportedFloatingPointLayout { .. }) => {
+            "its values are neither float32 nor float64. Write it again after `.astype(\"float32\")`".into()
+        }
+        Format(FormatError::InvalidLayoutVersion(version)) if version > 4 => {
+            "it has the newest layout of HDF5, which grn does not read. Write it again without `libver=\"latest\"`, or convert it with `h5repack --high=2`".into()
+        }
+        _ => format!("cannot read it as HDF5: {cause}. Check that it was copied whole"),
+    }
 }

@@ -1,5 +1,8 @@
 //! Every format gives the same data set, and no bytes make a reader panic.
 
+mod columns;
+mod designs;
+
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -34,6 +37,16 @@ fn fixture(name: &str) -> PathBuf {
 fn load(table: Value) -> grn_io::Result<Dataset> {
     let entry = DatasetEntry::new(table.as_object().unwrap().clone(), Path::new("")).unwrap();
     read::dataset(&entry, None).map(|loaded| loaded.data.unprepared())
+}
+
+/// Writes files into a new folder, and reads a data set whose paths start there.
+fn load_files(files: &[(&str, &str)], table: Value) -> grn_io::Result<read::Loaded> {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in files {
+        std::fs::create_dir_all(folder.path().join(name).parent().unwrap()).unwrap();
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    read::dataset(&DatasetEntry::new(table.as_object().unwrap().clone(), folder.path()).unwrap(), None)
 }
 
 fn saved(bytes: impl AsRef<[u8]>) -> tempfile::TempPath {

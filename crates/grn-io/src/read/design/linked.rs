@@ -3,10 +3,13 @@
 use grn_core::Series;
 use grn_core::text::shorten;
 
-use super::sheet::Sheet;
-use super::text::is_missing;
 use crate::Result;
+use crate::read::sheet::Sheet;
+use crate::read::text::is_missing;
 use grn_core::names::NameIndex;
+
+/// The columns that describe the series.
+pub(super) const COLUMNS: [&str; 4] = ["prevCol", "del.t", "isTs", "is1stLast"];
 
 /// The series of a sheet that has been joined to `samples`; none if it is of another kind.
 pub(super) fn series(sheet: &Sheet, samples: &[String]) -> Result<Vec<Series>> {

@@ -1,7 +1,7 @@
 //! Times as people write them: `0`, `15min`, `1.5 h`, `T30`, `day 2`, `01:30:00`.
 
-use super::text::Decimal;
-use super::words::seconds;
+use crate::read::text::Decimal;
+use crate::read::words::seconds;
 
 /// A number, with the length of its unit in seconds if it has one.
 #[derive(Clone, Copy, Debug, PartialEq)]
