@@ -41,7 +41,7 @@ fn read_dataset(mut keys: Value, folder: &Path) -> grn_io::Result<()> {
     keys.entry("expression").or_insert("clean".into());
     let entry = DatasetEntry::new(keys.clone(), folder).expect("valid keys");
     let mut loaded = read::dataset(&entry, None)?;
-    read::traits(loaded.data.design(), &entry.source, &mut loaded.notices).map(drop)
+    read::traits(loaded.data.design(), &entry.source, Some("r"), &mut loaded.notices).map(drop)
 }
 
 fn read_ranking(path: &Path) -> grn_io::Result<()> {

@@ -30,6 +30,7 @@ pub use data::profiles::Profiles;
 pub use data::regulators::{RegulatorKind, Regulators};
 pub use data::sign::Sign;
 pub use data::sparse::SparseProfiles;
+pub use data::streamed::{Block, CellWriter, MemoryShelf, Shelf, StreamedProfiles};
 pub use data::table::{Column, Table};
 pub use data::units::Unit;
 pub use data::{alteration, names};

@@ -5,6 +5,7 @@
 
 mod checksum;
 mod error;
+mod shelf;
 mod spreadsheet;
 
 pub mod config;
@@ -15,3 +16,4 @@ pub mod write;
 
 pub use checksum::{checksum, checksum_of};
 pub use error::{Error, Result};
+pub use shelf::TemporaryShelf;

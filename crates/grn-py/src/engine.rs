@@ -13,9 +13,9 @@ use crate::listener::listen;
 use crate::outputs::{Columns, Fit, Labelled, activities, columns, labelled};
 
 /// The predicted genes and the activities.
-type Prediction<'py> = (Option<Labelled<'py>>, Option<Labelled<'py>>);
+type Prediction<'py> = (Option<Labelled<'py>>, Option<Labelled<'py, f32>>);
 /// The content of `activity.json`, the activities, and the other tables.
-type Measured<'py> = (String, Labelled<'py>, Vec<(String, Columns<'py>)>);
+type Measured<'py> = (String, Labelled<'py, f32>, Vec<(String, Columns<'py>)>);
 
 #[derive(FromPyObject)]
 enum Model<'py> {

@@ -72,9 +72,10 @@ impl Source {
         Ok(Self(frame.into()))
     }
 
+    /// `band(first)` gives some rows from `first` on.
     #[staticmethod]
     fn array(
-        numbers: Matrix<'_>,
+        band: Py<PyAny>,
         rows: Vec<String>,
         columns: Vec<String>,
         sheet: Option<Vec<(String, Vec<String>)>>,
@@ -82,7 +83,11 @@ impl Source {
     ) -> PyResult<Self> {
         let annotations = |table: Vec<_>| table.into_iter().map(|(name, labels)| Annotation { name, labels }).collect();
         let (sheet, features) = (sheet.map(annotations), annotations(features));
-        Ok(Self(Array { numbers: numbers.numbers()?, rows, columns, sheet, features }.into()))
+        let read =
+            move |first: usize| Python::attach(|py| band.bind(py).call1((first,))?.extract::<Matrix>()?.numbers());
+        let numbers =
+            Numbers::in_bands((rows.len(), columns.len()), move |first| read(first).map_err(|cause| cause.to_string()));
+        Ok(Self(Array { numbers, rows, columns, sheet, features }.into()))
     }
 }
 

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use grn::{FitResult, Sign, TestedActivities};
+use grn_core::activity::Activities;
 use grn_core::{Column, Edge, EdgeColumn, Edges, Profiles, Table};
 use grn_io::saved;
 use grn_io::write::as_written;
@@ -24,7 +25,7 @@ pub enum Cells<'py> {
 
 pub type Columns<'py> = Vec<(String, Cells<'py>)>;
 /// The names of the rows and of the columns, and the values.
-pub type Labelled<'py> = (Vec<String>, Vec<String>, Bound<'py, PyArray2<f64>>);
+pub type Labelled<'py, T = f64> = (Vec<String>, Vec<String>, Bound<'py, PyArray2<T>>);
 
 /// A result in memory.
 #[pyclass(frozen)]
@@ -47,7 +48,11 @@ impl Fit {
         tables.into_iter().map(|table| (table.name.clone(), columns(py, table.into_owned()))).collect()
     }
 
-    fn activities<'py>(&self, py: Python<'py>) -> PyResult<Option<Labelled<'py>>> {
+    fn has_activities(&self) -> bool {
+        self.0.fitted.activities.is_some()
+    }
+
+    fn activities<'py>(&self, py: Python<'py>) -> PyResult<Option<Labelled<'py, f32>>> {
         self.0.fitted.activities.as_ref().map(|tested| activities(py, tested)).transpose()
     }
 
@@ -79,8 +84,11 @@ pub fn labelled<'py, 'a>(
     Ok((rows.names().to_vec(), samples.cloned().collect(), values))
 }
 
-pub fn activities<'py>(py: Python<'py>, tested: &TestedActivities) -> PyResult<Labelled<'py>> {
-    labelled(py, &tested.activities.values, tested.activities.samples.iter())
+/// With a row for each sample.
+pub fn activities<'py>(py: Python<'py>, tested: &TestedActivities) -> PyResult<Labelled<'py, f32>> {
+    let Activities { samples, .. } = &tested.activities;
+    let (names, values) = (tested.activities.names(), py.detach(|| tested.activities.of_samples(0..samples.len())));
+    Ok((samples.clone(), names.to_vec(), values.into_pyarray(py).reshape([samples.len(), names.len()])?))
 }
 
 pub fn columns(py: Python<'_>, table: Table) -> Columns<'_> {

@@ -43,13 +43,13 @@ pub(crate) struct LoadedData {
 /// What data are read for.
 #[derive(Clone, Copy)]
 pub(crate) enum Purpose<'a> {
-    /// A large sparse matrix is cut to its most variable genes, and the samples are checked.
+    /// The samples are checked, and must fit into a dense matrix unless they are pooled.
     Fitting,
-    /// The same, but the samples stay as they were read.
+    /// The samples stay as they were read.
     Inspecting,
-    /// The samples are checked, and no gene is cut.
+    /// The samples are checked.
     Measuring,
-    /// The model's genes help to tell which way round a table is, and none is cut.
+    /// The model's genes help to tell which way round a table is.
     Predicting(&'a Preparation),
 }
 
@@ -79,18 +79,15 @@ impl Engine {
                 simulate(settings.clone(), seed).map_err(|error| error.inside("simulate"))?;
             let positives = edges.iter().map(|edge| (edge.0, edge.1)).collect();
             gold = Some(Gold { genes: data.names(), positives, ..Gold::default() });
-            (origin, given) = (format!("simulated data `{}`", entry.name), Some(data.into()));
+            (origin, given) = (format!("simulated data `{}`", entry.name), Some(data));
         }
         let (loaded, checksums) = rayon::join(|| read(entry, given, purpose), || checksums(entry));
         let (Loaded { mut data, prepare, files, mut notices }, checksums) = (loaded?, checksums?);
         let recorder = Recorder::silent();
         let run = Run::observed(seed, recorder.clone());
-        if matches!(purpose, Purpose::Fitting | Purpose::Inspecting) {
-            data = prepare.narrow(data, &run);
+        if matches!(purpose, Purpose::Fitting) && data.streamed().is_none() {
             let refuse = |problem| grn_io::Error::new(origin.as_ref(), problem);
             limits::check_dense(data.genes().len(), data.expression().samples()).map_err(refuse)?;
-        } else {
-            data = data.compacted();
         }
         let read = data.describe();
         // Every new sample is predicted, unless copies of it would count as evidence about a trait.
@@ -108,7 +105,7 @@ impl Engine {
             data = gold.share_with(data, share, &run)?;
         }
         notices.extend(recorder.notices());
-        let traits = read::traits(data.design(), source, &mut notices)?;
+        let traits = read::traits(data.design(), source, prepare.donor.as_deref(), &mut notices)?;
         tracing::debug!("read {origin}: {read}");
         notices.iter().for_each(|notice| self.observer.notice(notice.clone()));
         Ok(LoadedData {
@@ -152,7 +149,7 @@ fn identity(entry: &DatasetEntry, checksums: &BTreeMap<String, String>, seed: u6
     json!([by_content, entry.prepare, entry.prior_share, is_drawn.then_some(seed)])
 }
 
-fn simulate(mut settings: Settings, seed: u64) -> std::result::Result<Simulation, SettingError> {
+fn simulate(mut settings: Settings, seed: u64) -> std::result::Result<Simulation<Measurements>, SettingError> {
     let model = Model::named(&take_text(&mut settings, "model")?.unwrap_or_default())?;
     let own_seed = settings
         .shift_remove("seed")

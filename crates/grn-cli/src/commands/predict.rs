@@ -27,8 +27,8 @@ impl Args {
         let mut text = format!("Read {}\n  {}\n", predictions.origin, predictions.read);
         text.extend(predictions.expression.iter().map(describe));
         if let Some(tested) = &predictions.activities {
-            let values = &tested.activities.values;
-            let (sets, samples) = (thousands(values.len()), count(values.samples(), "sample"));
+            let found = &tested.activities;
+            let (sets, samples) = (thousands(found.names().len()), count(found.samples.len(), "sample"));
             text += &format!(
                 "Measured the activities of {sets} regulons or modules in {samples}\n{}",
                 indented(&tested.findings())

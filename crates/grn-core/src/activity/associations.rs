@@ -2,8 +2,8 @@
 
 use rayon::prelude::*;
 
-use super::{Trait, TraitValues};
-use crate::significance::{Correlation, Cox, Tested, two_groups};
+use super::{Activities, Trait, TraitValues};
+use crate::significance::{Correlation, Cox, Tested, Whole};
 use crate::stats::false_discovery_q;
 use crate::{Profiles, Table};
 
@@ -24,29 +24,33 @@ pub struct Association {
     pub q: f64,
 }
 
-/// A level of a trait, and the test of an activity's values against it.
-type Test<'a> = (&'a str, Box<dyn Fn(&[f64]) -> Tested + Sync + 'a>);
+/// The tests of an activity's values against a trait, each with its level.
+type Tests<'a> = Box<dyn Fn(&[f64]) -> Vec<(&'a str, Tested)> + Sync + 'a>;
 
 impl Association {
     /// Every test, smallest p first.
-    pub fn all(activities: &Profiles, traits: &[Trait]) -> Vec<Self> {
-        let mut rows: Vec<Self> = traits.iter().flat_map(|tested| Self::with_trait(activities, tested)).collect();
+    pub fn all(activities: &Activities, traits: &[Trait]) -> Vec<Self> {
+        let mut rows: Vec<Self> = traits
+            .iter()
+            .flat_map(|tested| {
+                let tests = tests(&tested.values);
+                activities.map_rows(|rows| Self::with_trait(rows, tested, &tests))
+            })
+            .collect();
         rows.sort_by(|a, b| a.p.total_cmp(&b.p).then(b.effect.abs().total_cmp(&a.effect.abs())));
         let qs = false_discovery_q(rows.iter().map(|row| row.p).collect(), rows.len());
         rows.iter_mut().zip(qs).for_each(|(row, q)| row.q = q);
         rows
     }
 
-    fn with_trait(activities: &Profiles, tested: &Trait) -> Vec<Self> {
-        let tests = tests(&tested.values);
+    fn with_trait(activities: &Profiles, tested: &Trait, tests: &Tests) -> Vec<Self> {
         let of_activity = |row: usize| {
             let values = activities.row(row);
             let mean = |unit: &Vec<usize>| unit.iter().map(|&sample| values[sample]).sum::<f64>() / unit.len() as f64;
             let by_unit: Vec<f64> = tested.units.iter().map(mean).collect();
-            tests.iter().map(move |(level, test)| {
-                let Tested { effect, p } = test(&by_unit);
+            tests(&by_unit).into_iter().map(move |(level, Tested { effect, p })| {
                 let (name, column) = (activities.names()[row].clone(), tested.name.clone());
-                Self { name, column, level: (*level).into(), effect, p, q: 1.0 }
+                Self { name, column, level: level.into(), effect, p, q: 1.0 }
             })
         };
         (0..activities.len()).into_par_iter().flat_map_iter(of_activity).collect()
@@ -64,19 +68,19 @@ impl Association {
     }
 }
 
-fn tests(values: &TraitValues) -> Vec<Test<'_>> {
+fn tests(values: &TraitValues) -> Tests<'_> {
     match values {
-        TraitValues::Levels(levels) => levels
-            .iter()
-            .map(|(level, members)| -> Test { (level, Box::new(|values| two_groups(values, members))) })
-            .collect(),
+        TraitValues::Levels(levels) => Box::new(|values| {
+            let whole = Whole::of(values);
+            levels.iter().map(|(level, members)| (level.as_str(), whole.test_against_rest(members))).collect()
+        }),
         TraitValues::Numbers(numbers) => {
             let correlation = Correlation::with(numbers);
-            vec![("", Box::new(move |values| correlation.test(values)))]
+            Box::new(move |values| vec![("", correlation.test(values))])
         }
         TraitValues::Survival(outcomes) => {
             let cox = Cox::new(outcomes);
-            vec![("", Box::new(move |values| cox.test(values)))]
+            Box::new(move |values| vec![("", cox.test(values))])
         }
     }
 }

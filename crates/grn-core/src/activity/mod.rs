@@ -2,11 +2,14 @@
 
 mod associations;
 mod model;
+mod of_cells;
 mod statistic;
 #[cfg(test)]
 mod tests;
 mod traits;
+mod values;
 
 pub use associations::Association;
-pub use model::{Activities, ActivityModel, Readout};
+pub use model::{ActivityModel, Readout};
 pub use traits::{Trait, TraitValues};
+pub use values::Activities;

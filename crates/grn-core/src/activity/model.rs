@@ -2,18 +2,11 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::statistic::raw_activities;
+use super::values::Values;
+use super::{Activities, of_cells};
 use crate::prepare::{Batches, NewData, Preparation, Screened, Transformed};
 use crate::stats::Scale;
-use crate::{FEWEST_TARGETS, FitError, Measurements, Profiles, Signatures};
-
-/// A value for each regulon or module in each sample, in standard deviations across the samples that were fitted.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Activities {
-    /// One row for each regulon or module.
-    pub values: Profiles,
-    /// The name of each sample.
-    pub samples: Vec<String>,
-}
+use crate::{Block, FEWEST_TARGETS, FitError, Measurements, Profiles, Signatures};
 
 /// All that it takes to give new samples their activities. It is saved with the model.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -57,14 +50,25 @@ impl<'a> Readout<'a> {
         }
     }
 
-    pub(super) fn measure(&self, signatures: &Signatures) -> Profiles {
+    pub(super) fn measure(&self, signatures: &Signatures) -> Result<Activities, FitError> {
         let (values, factors) = (self.data.expression(), self.transform.factors(self.data));
-        raw_activities(signatures, &self.means, values.samples(), &|gene| {
-            let mut entries = values.entries(self.rows[gene]?);
-            self.transform.apply_to_entries(&mut entries, &factors);
-            entries.values.iter_mut().for_each(|value| *value *= self.stretches[gene]);
-            Some(entries)
-        })
+        let values = if let Some(cells) = self.data.streamed() {
+            let transform = |block: &mut Block| self.transform.apply_to_block(block, &factors);
+            Values::Shelved(of_cells::raw_activities(
+                signatures,
+                cells,
+                (&self.rows, &self.means, &self.stretches),
+                &transform,
+            )?)
+        } else {
+            Values::Held(raw_activities(signatures, &self.means, values.samples(), &|gene| {
+                let mut entries = values.entries(self.rows[gene]?);
+                self.transform.apply_to_entries(&mut entries, &factors);
+                entries.values.iter_mut().for_each(|value| *value *= self.stretches[gene]);
+                Some(entries)
+            }))
+        };
+        Ok(Activities { values, samples: self.data.design().samples().to_vec() })
     }
 }
 
@@ -75,11 +79,22 @@ impl ActivityModel {
         readout: &Readout,
         batch: Option<&str>,
     ) -> Result<(Self, Activities), FitError> {
-        let mut values = readout.measure(&signatures);
-        let batches = batch.map(|column| Batches::learn(column, &mut values, readout.data.design())).transpose()?;
-        let scales = (0..values.len()).into_par_iter().map(|set| Scale::of(values.row(set))).collect();
-        let model = Self { signatures, scales, batches };
-        let activities = model.standardised(values, readout);
+        let mut activities = readout.measure(&signatures)?;
+        let learnt = activities.values.change(|_, rows| {
+            let batches = batch.map(|column| Batches::learn(column, rows, readout.data.design())).transpose()?;
+            let scales: Vec<Scale> = (0..rows.len()).into_par_iter().map(|set| Scale::of(rows.row(set))).collect();
+            standardise(rows, &scales);
+            Ok::<_, FitError>((batches, scales))
+        })?;
+        let mut model = Self { signatures, scales: Vec::new(), batches: None };
+        for band in learnt {
+            let (batches, scales) = band?;
+            model.scales.extend(scales);
+            match (&mut model.batches, batches) {
+                (Some(earlier), Some(more)) => earlier.extend(more),
+                (none, first) => *none = first,
+            }
+        }
         Ok((model, activities))
     }
 
@@ -91,24 +106,27 @@ impl ActivityModel {
             return Err(FitError::DamagedModel("its regulons do not match its genes".into()));
         }
         readout.transform.check_new(readout.data.expression())?;
-        let mut values = readout.measure(&self.signatures);
-        if let Some(batches) = &self.batches {
-            batches.apply(&mut values, readout.data.design(), &self.scales);
-        }
-        let Activities { values, samples } = self.standardised(values, readout);
         let is_measured = |&set: &usize| {
             let members = &self.signatures.sets[set].members;
             let present = members.iter().filter(|member| readout.rows[member.0].is_some()).count();
             present >= FEWEST_TARGETS || 2 * present > members.len()
         };
-        let kept: Vec<usize> = (0..values.len()).filter(is_measured).collect();
-        Ok(Activities { values: values.select(&kept, &(0..samples.len()).collect::<Vec<_>>()), samples })
+        let kept: Vec<usize> = (0..self.scales.len()).filter(is_measured).collect();
+        let sets = kept.iter().map(|&set| self.signatures.sets[set].clone()).collect();
+        let mut activities = readout.measure(&Signatures { sets, statistic: self.signatures.statistic })?;
+        activities.values.change(|band, rows| {
+            let scales: Vec<Scale> = kept[band.clone()].iter().map(|&set| self.scales[set]).collect();
+            if let Some(batches) = &self.batches {
+                batches.select(&kept[band]).apply(rows, readout.data.design(), &scales);
+            }
+            standardise(rows, &scales);
+        })?;
+        Ok(activities)
     }
+}
 
-    fn standardised(&self, mut values: Profiles, readout: &Readout) -> Activities {
-        for (set, scale) in self.scales.iter().enumerate() {
-            values.row_mut(set).iter_mut().for_each(|value| *value = scale.standardise(*value));
-        }
-        Activities { values, samples: readout.data.design().samples().to_vec() }
+fn standardise(rows: &mut Profiles, scales: &[Scale]) {
+    for (set, scale) in scales.iter().enumerate() {
+        rows.row_mut(set).iter_mut().for_each(|value| *value = scale.standardise(*value));
     }
 }

@@ -50,7 +50,9 @@ pub fn raw_activities(
         let base: f64 = set.members.iter().map(|&(member, weight)| weight * bases[member]).sum();
         row.iter_mut().for_each(|product| *product += base);
         if signatures.statistic == Statistic::Slope {
-            totals.to_t_values(row, &set.members, means.len() as f64);
+            let weights = Weights::of(&set.members, means.len());
+            let samples = row.iter_mut().zip(&totals.sums).zip(&totals.squares);
+            samples.for_each(|((product, &sum), &squares)| *product = weights.t_value(*product, sum, squares));
         }
     });
     activities
@@ -88,16 +90,28 @@ impl Totals {
         self.sums.iter_mut().for_each(|total| *total += sum);
         self.squares.iter_mut().for_each(|total| *total += squares);
     }
+}
 
-    /// From each sample's product with the weights to t = r sqrt((genes - 2) / (1 - r^2)).
-    fn to_t_values(&self, products: &mut [f64], members: &[(usize, f64)], genes: f64) {
-        let mean_weight = members.iter().map(|member| member.1).sum::<f64>() / genes;
-        let of_others = (genes - members.len() as f64) * mean_weight.powi(2);
-        let scatter = members.iter().map(|member| (member.1 - mean_weight).powi(2)).sum::<f64>() + of_others;
-        for ((product, sum), squares) in products.iter_mut().zip(&self.sums).zip(&self.squares) {
-            let (covariance, scatters) = (*product - mean_weight * sum, scatter * (squares - sum * sum / genes));
-            let unexplained = (scatters - covariance * covariance).max(LEAST_UNEXPLAINED * scatters);
-            *product = if scatters > 0.0 { covariance * ((genes - 2.0).max(1.0) / unexplained).sqrt() } else { 0.0 };
-        }
+/// The weights of one set over all genes, most of which are zero.
+pub struct Weights {
+    genes: f64,
+    mean: f64,
+    scatter: f64,
+}
+
+impl Weights {
+    pub fn of(members: &[(usize, f64)], genes: usize) -> Self {
+        let genes = genes as f64;
+        let mean = members.iter().map(|member| member.1).sum::<f64>() / genes;
+        let of_others = (genes - members.len() as f64) * mean.powi(2);
+        Self { genes, mean, scatter: members.iter().map(|member| (member.1 - mean).powi(2)).sum::<f64>() + of_others }
+    }
+
+    /// t = r sqrt((genes - 2) / (1 - r^2)), from a sample's product with the weights and the sums of its values and squares.
+    #[inline]
+    pub fn t_value(&self, product: f64, sum: f64, squares: f64) -> f64 {
+        let (covariance, scatters) = (product - self.mean * sum, self.scatter * (squares - sum * sum / self.genes));
+        let unexplained = (scatters - covariance * covariance).max(LEAST_UNEXPLAINED * scatters);
+        if scatters > 0.0 { covariance * ((self.genes - 2.0).max(1.0) / unexplained).sqrt() } else { 0.0 }
     }
 }

@@ -45,7 +45,11 @@ fn raw_activities_match_a_dense_regression() {
         let sparse = SparseProfiles::from_rows(dense.names().to_vec(), SAMPLES, |gene| dense.row(gene));
         for expression in [Expression::from(dense.clone()), sparse.into()] {
             let data = Measurements::new(expression, Design::numbered(SAMPLES)).unwrap();
-            let found = Readout::screened(&data, &config.screen(&data, &Run::new(1)).unwrap()).measure(&sets);
+            let found = Readout::screened(&data, &config.screen(&data, &Run::new(1)).unwrap())
+                .measure(&sets)
+                .unwrap()
+                .values()
+                .into_owned();
             for (set, sample) in (0..2).flat_map(|set| (0..SAMPLES).map(move |sample| (set, sample))) {
                 let centre = |row: &[f64]| Scale { sd: 1.0, ..Scale::of(row) }.standardise_or_zero(row[sample]);
                 let (centred, mut weights) = (dense.rows().map(centre).collect::<Vec<_>>(), [0.0; GENES]);
@@ -66,10 +70,10 @@ fn a_new_sample_alone_gets_the_activity_that_it_had_in_the_fit() {
     let (preparation, _) = PrepareConfig::default().learn(&data, false, &run).unwrap();
     let readout = Readout::prepared(&preparation.find_in(&data, &run).unwrap(), &preparation);
     let (model, fitted) = ActivityModel::learn(signatures(Statistic::Slope), &readout, None).unwrap();
-    let scale = Scale::of(fitted.values.row(0));
+    let scale = Scale::of(fitted.values().row(0));
     assert!(scale.mean.abs() < 1e-12 && (scale.sd - 1.0).abs() < 1e-12);
 
     let one = data.with_units(&data.design().units()[3..4]);
     let alone = model.apply(&Readout::prepared(&preparation.find_in(&one, &run).unwrap(), &preparation)).unwrap();
-    assert!((alone.values.row(1)[0] - fitted.values.row(1)[3]).abs() < 1e-9);
+    assert!((alone.values().row(1)[0] - fitted.values().row(1)[3]).abs() < 1e-9);
 }

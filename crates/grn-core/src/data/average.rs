@@ -13,6 +13,19 @@ impl Dataset {
 }
 
 impl Design {
+    /// Names these samples as the `pools` of `cells` that they stand for, with their mean inputs and commonest labels.
+    pub(super) fn describe_pools(&mut self, cells: &Self, pools: &[Vec<usize>]) {
+        self.samples = (1..=pools.len()).map(|number| format!("pool{number}")).collect();
+        self.inputs = cells.inputs.means(pools);
+        for (own, column) in self.annotations.iter_mut().zip(&cells.annotations) {
+            let commonest = |pool: &Vec<usize>| {
+                let alike = groups(pool.iter().map(|&cell| &column.labels[cell])).into_iter().max_by_key(Vec::len);
+                alike.map(|alike| column.labels[pool[alike[0]]].clone()).unwrap_or_default()
+            };
+            own.labels = pools.iter().map(commonest).collect();
+        }
+    }
+
     /// The new design, and the old samples behind each of its own. Samples outside the cohorts come first.
     fn averaged(&self) -> (Self, Vec<Vec<usize>>) {
         let mut is_alone = vec![true; self.samples.len()];

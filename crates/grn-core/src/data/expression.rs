@@ -3,9 +3,10 @@ use std::collections::HashMap;
 
 use rayon::prelude::*;
 
+use super::storage::are_many;
 use crate::names::by_name;
 use crate::stats::range;
-use crate::{Entries, Profiles, SparseProfiles};
+use crate::{Block, Entries, Invalid, Profiles, SparseProfiles, StreamedProfiles};
 
 /// Expression values as they were read, with one row for each gene.
 #[derive(Clone, Debug)]
@@ -14,6 +15,8 @@ pub enum Expression {
     Dense(Profiles),
     /// Zeros are not stored.
     Sparse(SparseProfiles),
+    /// Many cells. To look at one gene takes a pass over all, so work goes by their blocks instead.
+    Streamed(StreamedProfiles),
 }
 
 impl Expression {
@@ -22,6 +25,7 @@ impl Expression {
         match self {
             Self::Dense(rows) => rows.names(),
             Self::Sparse(rows) => rows.names(),
+            Self::Streamed(cells) => cells.names(),
         }
     }
 
@@ -34,6 +38,7 @@ impl Expression {
         match self {
             Self::Dense(rows) => rows.names = names,
             Self::Sparse(rows) => rows.names = names,
+            Self::Streamed(cells) => cells.rename(names),
         }
     }
 
@@ -42,6 +47,7 @@ impl Expression {
         match self {
             Self::Dense(rows) => rows.samples(),
             Self::Sparse(rows) => rows.samples(),
+            Self::Streamed(cells) => cells.samples(),
         }
     }
 
@@ -50,6 +56,7 @@ impl Expression {
         match self {
             Self::Dense(rows) => rows.missing(),
             Self::Sparse(rows) => rows.missing(),
+            Self::Streamed(cells) => cells.missing(),
         }
     }
 
@@ -58,7 +65,17 @@ impl Expression {
         match self {
             Self::Dense(rows) => rows.row(gene).into(),
             Self::Sparse(rows) => rows.row(gene).into(),
+            Self::Streamed(cells) => cells.select_genes(&[gene]).to_sparse().row(0).into(),
         }
+    }
+
+    /// That of the first gene in the first sample, unless it is missing.
+    pub fn first_value(&self) -> Option<f64> {
+        let value = match self {
+            Self::Streamed(cells) => cells.first_value(),
+            _ => self.names().first().and_then(|_| self.row(0).first().copied()),
+        };
+        value.filter(|value| !value.is_nan())
     }
 
     /// One gene's values that are not zero.
@@ -66,6 +83,7 @@ impl Expression {
         match self {
             Self::Dense(rows) => Entries::of_row(rows.row(gene)),
             Self::Sparse(rows) => rows.entries(gene),
+            Self::Streamed(_) => Entries::of_row(&self.row(gene)),
         }
     }
 
@@ -75,11 +93,26 @@ impl Expression {
         match self {
             Self::Dense(rows) => rows.row(gene).iter().enumerate().for_each(|(sample, &value)| each(sample, value)),
             Self::Sparse(rows) => rows.visit(gene, each),
+            Self::Streamed(cells) => cells.select_genes(&[gene]).to_sparse().visit(0, each),
         }
     }
 
     /// The first gene with a stored value that passes `test`.
     pub fn find_gene(&self, test: impl Fn(f64) -> bool + Sync) -> Option<usize> {
+        if let Self::Streamed(cells) = self {
+            let mut found = Vec::new();
+            let first_in = |block: Block| {
+                block
+                    .genes
+                    .iter()
+                    .zip(&block.values)
+                    .filter(|entry| test(*entry.1))
+                    .map(|entry| *entry.0 as usize)
+                    .min()
+            };
+            cells.scan(first_in, |gene| found.extend(gene));
+            return found.into_iter().min();
+        }
         (0..self.names().len()).into_par_iter().find_first(|&gene| {
             let mut is_found = false;
             self.visit(gene, |_, value| is_found |= test(value));
@@ -89,6 +122,9 @@ impl Expression {
 
     /// The lowest and the highest value, unless all are missing.
     pub fn range(&self) -> Option<(f64, f64)> {
+        if let Self::Streamed(cells) = self {
+            return Some(cells.census().range);
+        }
         let of_gene = |gene: usize| range(self.row(gene).iter().copied());
         let ranges: Vec<(f64, f64)> = (0..self.names().len()).into_par_iter().filter_map(of_gene).collect();
         range(ranges.into_iter().flat_map(<[f64; 2]>::from))
@@ -101,6 +137,12 @@ impl Expression {
 
     /// The given genes and samples, in the given order, with every value stored.
     pub fn dense(&self, genes: &[usize], samples: &[usize]) -> Profiles {
+        if let Self::Streamed(cells) = self {
+            let genes = cells.select_genes(genes);
+            return genes
+                .select_samples(samples)
+                .map_or_else(|| genes.to_dense().select_samples(samples), |cells| cells.to_dense());
+        }
         Profiles::par_from_rows(self.names_of(genes), samples.len(), |row, values| {
             let whole = self.row(genes[row]);
             values.iter_mut().zip(samples).for_each(|(value, &sample)| *value = whole[sample]);
@@ -113,60 +155,61 @@ impl Expression {
             Self::Dense(_) => {
                 Profiles::par_from_rows(names, samples, |row, to| to.copy_from_slice(&values(row))).into()
             }
-            Self::Sparse(_) => SparseProfiles::from_rows(names, samples, values).into(),
+            Self::Sparse(_) | Self::Streamed(_) => SparseProfiles::from_rows(names, samples, values).into(),
         }
     }
 
     pub(super) fn select_samples(&self, samples: &[usize]) -> Self {
+        if let Self::Streamed(cells) = self {
+            return cells
+                .select_samples(samples)
+                .map_or_else(|| self.clone().in_memory().select_samples(samples), Self::from);
+        }
         self.alike(self.names().to_vec(), samples.len(), |gene| {
             let whole = self.row(gene);
             samples.iter().map(|&sample| whole[sample]).collect()
         })
     }
 
-    pub(super) fn into_genes(self, genes: &[usize]) -> Self {
-        match self {
-            Self::Dense(rows) => rows.select(genes, &(0..rows.samples()).collect::<Vec<_>>()).into(),
-            Self::Sparse(rows) => rows.into_rows(genes).into(),
+    /// Joins `parts` by gene name, and gives each part's genes as rows of the whole. A gene that a part lacks is
+    /// missing in its samples; among many cells it is left out instead. The whole is sparse if any part is.
+    pub fn side_by_side(parts: Vec<Self>) -> Result<(Self, Vec<Vec<Option<usize>>>), Invalid> {
+        let (names, places) = union_of_names(&parts);
+        let streamed = parts
+            .iter()
+            .find_map(|part| if let Self::Streamed(cells) = part { Some(cells.spare_shelf()) } else { None });
+        if let Some(shelf) = streamed.filter(|_| are_many(names.len(), parts.iter().map(Self::samples).sum())) {
+            let mut files = vec![0; names.len()];
+            places.iter().flatten().for_each(|&place| files[place] += 1);
+            let shared: Vec<usize> = (0..names.len()).filter(|&place| files[place] == parts.len()).collect();
+            let rows = |places: &Vec<usize>| places.iter().map(|place| shared.binary_search(place).ok()).collect();
+            let rows: Vec<Vec<Option<usize>>> = places.iter().map(rows).collect();
+            let cells = parts.into_iter().map(|part| part.into_streamed(&shelf)).collect::<Result<Vec<_>, _>>()?;
+            let names = shared.iter().map(|&place| names[place].clone()).collect();
+            return Ok((
+                StreamedProfiles::side_by_side(names, cells.into_iter().zip(rows.clone()).collect()).into(),
+                rows,
+            ));
         }
+        let rows = places.iter().map(|places| places.iter().copied().map(Some).collect()).collect();
+        Ok((Self::joined_in_memory(parts, names, &places), rows))
     }
 
-    /// Joins `parts` by gene name, and gives each part's genes as rows of the whole. A gene that a part lacks is
-    /// missing in its samples. The whole is sparse if any part is.
-    pub fn side_by_side(parts: Vec<Self>) -> (Self, Vec<Vec<usize>>) {
-        let (names, places) = union_of_names(&parts);
-        if parts.iter().any(|part| matches!(part, Self::Sparse(_))) {
+    fn joined_in_memory(parts: Vec<Self>, names: Vec<String>, places: &[Vec<usize>]) -> Self {
+        if parts.iter().any(|part| !matches!(part, Self::Dense(_))) {
             let mut whole = SparseProfiles::zeros(names, 0);
-            parts.into_iter().zip(&places).for_each(|(part, places)| whole.append(part.into_sparse(), places));
-            return (whole.into(), places);
+            parts.into_iter().zip(places).for_each(|(part, places)| whole.append(part.into_sparse(), places));
+            return whole.into();
         }
         let mut whole = Profiles::from_fn(names, parts.iter().map(Self::samples).sum(), |_, _| f64::NAN);
         let mut offset = 0;
-        for (part, places) in parts.iter().zip(&places) {
+        for (part, places) in parts.iter().zip(places) {
             for (gene, &place) in places.iter().enumerate() {
                 whole.row_mut(place)[offset..][..part.samples()].copy_from_slice(&part.row(gene));
             }
             offset += part.samples();
         }
-        (whole.into(), places)
-    }
-
-    /// The same values, stored sparsely if most of them are zero.
-    pub(super) fn compacted(self) -> Self {
-        /// Enough genes to tell.
-        const SAMPLED: usize = 200;
-        const MOST_FILLED: f64 = 0.25;
-        let Self::Dense(rows) = &self else { return self };
-        let sampled = || rows.rows().step_by(rows.len().div_ceil(SAMPLED).max(1)).flatten();
-        let filled = sampled().filter(|&&value| value != 0.0).count();
-        if (filled as f64) < MOST_FILLED * sampled().count() as f64 { self.into_sparse().into() } else { self }
-    }
-
-    fn into_sparse(self) -> SparseProfiles {
-        match self {
-            Self::Dense(rows) => SparseProfiles::from_rows(rows.names().to_vec(), rows.samples(), |row| rows.row(row)),
-            Self::Sparse(rows) => rows,
-        }
+        whole.into()
     }
 
     fn names_of(&self, genes: &[usize]) -> Vec<String> {
@@ -205,6 +248,12 @@ impl From<SparseProfiles> for Expression {
     }
 }
 
+impl From<StreamedProfiles> for Expression {
+    fn from(cells: StreamedProfiles) -> Self {
+        Self::Streamed(cells)
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -224,7 +273,7 @@ mod tests {
             let part = |names: [&str; 2], values: &[f64]| Profiles::new(names.map(String::from).into(), 3, values.to_vec());
             let dense: [Expression; 2] = [part(["a", "b"], &values[..6]).into(), part(["c", "a"], &values[6..]).into()];
             let mixed = vec![dense[0].clone().into_sparse().into(), dense[1].clone()];
-            let (expected, found) = (Expression::side_by_side(dense.into()).0, Expression::side_by_side(mixed).0);
+            let (expected, found) = (Expression::side_by_side(dense.into()).unwrap().0, Expression::side_by_side(mixed).unwrap().0);
             prop_assert!(matches!(found, Expression::Sparse(_)));
             prop_assert_eq!((bits(&found), found.missing()), (bits(&expected), expected.missing()));
             prop_assert_eq!(bits(&found.select_samples(&[5, 0, 0])), bits(&expected.select_samples(&[5, 0, 0])));

@@ -10,11 +10,11 @@ impl Measurements {
     pub fn side_by_side(parts: Vec<Self>, labels: &[String]) -> Result<Self, Invalid> {
         let (values, mut designs): (Vec<Expression>, Vec<Design>) =
             parts.into_iter().map(|part| (part.expression, part.context.design)).unzip();
-        let (expression, places) = Expression::side_by_side(values);
+        let (expression, places) = Expression::side_by_side(values)?;
         let time_unit = designs.iter().filter_map(Design::time_unit).min_by(f64::total_cmp);
         for (design, places) in designs.iter_mut().zip(&places) {
             design.convert_times(time_unit);
-            design.interventions.iter_mut().for_each(|hit| hit.gene = places[hit.gene]);
+            design.interventions.retain_mut(|hit| places[hit.gene].map(|gene| hit.gene = gene).is_some());
         }
         label_repeated_names(&mut designs, labels);
         let inputs = joined_inputs(&designs)?;

@@ -1,8 +1,10 @@
+use std::sync::Arc;
+
 use super::units::Selection;
 use crate::error::ensure;
 use crate::names::repeats;
 use crate::text::shorten;
-use crate::{Context, Dataset, Design, Expression, Invalid, Unit};
+use crate::{Context, Dataset, Design, Expression, Invalid, MemoryShelf, StreamedProfiles, Unit};
 
 /// Values beyond this would overflow when they are squared and summed.
 pub const LARGEST_VALUE: f64 = 1e100;
@@ -33,7 +35,9 @@ impl Measurements {
         if let Some(twice) = repeats(genes).first() {
             return Err(Invalid(format!("two genes are called {}", shorten(&genes[twice[0]]))));
         }
-        if let Some(gene) = expression.find_gene(|value| value.abs() > LARGEST_VALUE) {
+        // Streamed cells were checked as they were read, which spares a pass.
+        let is_checked = matches!(expression, Expression::Streamed(_));
+        if let Some(gene) = (!is_checked).then(|| expression.find_gene(|value| value.abs() > LARGEST_VALUE)).flatten() {
             return Err(Invalid(format!("{} has a value that is infinite or too large", shorten(&genes[gene]))));
         }
         Ok(Self { expression, context, targets: None, totals: None })
@@ -85,6 +89,9 @@ impl Measurements {
     /// Each sample's sum over all genes that were read. It does not depend on their order in a file.
     pub fn totals(&self) -> Vec<f64> {
         self.totals.clone().unwrap_or_else(|| {
+            if let Some(cells) = self.streamed() {
+                return cells.census().cells.iter().map(|cell| cell.total).collect();
+            }
             let mut totals = vec![0.0; self.expression.samples()];
             for gene in self.expression.genes_by_name() {
                 self.expression.visit(gene, |sample, value| totals[sample] += value.max(0.0));
@@ -93,17 +100,24 @@ impl Measurements {
         })
     }
 
-    /// The same data, in the form in which passes over them are quickest.
-    #[must_use]
-    pub fn compacted(self) -> Self {
-        let data = Self { expression: self.expression.compacted(), ..self };
-        let totals = data.totals();
-        data.with_totals(totals)
+    /// The same data, in the form that suits them. Many cells are streamed, unless they form series or may not be
+    /// `pooled`; all else is in memory.
+    pub fn stored(self, pooled: bool) -> Result<Self, Invalid> {
+        let streams =
+            pooled && self.design().series().is_empty() && self.expression.is_large() && self.expression.is_of_cells();
+        let expression = if streams {
+            self.expression.into_streamed(&(Arc::new(MemoryShelf::default()) as _))?.into()
+        } else {
+            self.expression.compacted()
+        };
+        let data = Self { expression, ..self };
+        // Several steps ask for the totals.
+        Ok(Self { totals: Some(data.totals()), ..data })
     }
 
-    /// The same data, which remember their totals, since several steps ask for them.
-    pub(crate) fn with_totals(self, totals: Vec<f64>) -> Self {
-        Self { totals: Some(totals), ..self }
+    /// The cells, if they are streamed.
+    pub fn streamed(&self) -> Option<&StreamedProfiles> {
+        if let Expression::Streamed(cells) = &self.expression { Some(cells) } else { None }
     }
 
     /// The units in an order that depends on their values in `genes` alone.
@@ -129,15 +143,14 @@ impl Measurements {
         Dataset { expression, context: self.context.clone() }
     }
 
-    /// Only these genes, none of them twice. `totals` are those of all genes.
-    pub(crate) fn into_genes(self, genes: &[usize], totals: Vec<f64>) -> Self {
-        let selection = self.rows(genes, &self.all_extra());
-        Self {
-            context: self.context.select(self.genes(), &selection),
-            targets: self.targets.map(|targets| selection.renumber(&targets)),
-            expression: self.expression.into_genes(genes),
-            totals: Some(totals),
-        }
+    /// The context of the given genes and extra regulators, with one sample for each group of samples.
+    pub(crate) fn pooled_context(&self, genes: &[usize], extra: &[usize], pools: &[Vec<usize>]) -> Context {
+        let selection = Selection { samples: pools.iter().map(|pool| pool[0]).collect(), ..self.rows(genes, extra) };
+        let mut context = self.context.select(self.genes(), &selection);
+        context.design.describe_pools(self.design(), pools);
+        let all: Vec<usize> = (0..self.expression.samples()).collect();
+        let listed = context.regulators.listed().map(<[usize]>::to_vec);
+        Context { regulators: self.context.regulators.select(listed, extra, &all).averaged(pools), ..context }
     }
 
     /// The given genes, extra regulators and units, in the given order, with every value stored.

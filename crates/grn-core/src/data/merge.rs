@@ -6,6 +6,10 @@ impl Measurements {
     /// The first unit of each group, with the mean of the group's values, or their sum if they `are_counts`. The units
     /// of a group have the same times. Samples that are `left_out` do not count, and may leave a time point missing.
     pub(crate) fn merged(&self, groups: &[Vec<Unit>], left_out: impl Fn(usize) -> bool, are_counts: bool) -> Self {
+        // A copy of a cell adds nothing to it.
+        if self.streamed().is_some() {
+            return self.with_units(&groups.iter().map(|group| group[0]).collect::<Vec<_>>());
+        }
         let design = self.design();
         let at_each_time = |group: &Vec<Unit>| {
             let at = |point: usize| group.iter().map(move |unit| design.samples_of(unit)[point]);

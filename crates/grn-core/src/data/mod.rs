@@ -18,5 +18,7 @@ pub mod profiles;
 pub mod regulators;
 pub mod sign;
 pub mod sparse;
+mod storage;
+pub mod streamed;
 pub mod table;
 pub mod units;

@@ -114,15 +114,6 @@ impl SparseProfiles {
         self.rows.iter().map(missing_in).sum()
     }
 
-    /// The given rows, none of them twice, without a copy.
-    pub(super) fn into_rows(mut self, rows: &[usize]) -> Self {
-        Self {
-            names: rows.iter().map(|&row| self.names[row].clone()).collect(),
-            rows: rows.iter().map(|&row| std::mem::take(&mut self.rows[row])).collect(),
-            samples: self.samples,
-        }
-    }
-
     /// Puts the samples of `other` after these. `places` has the row here of each of its rows.
     pub(super) fn append(&mut self, other: Self, places: &[usize]) {
         let added = self.samples..self.samples + other.samples;

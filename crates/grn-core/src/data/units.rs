@@ -66,6 +66,11 @@ impl Design {
     /// by position.
     pub(super) fn canonical_units(&self, expression: &Expression, genes: &[usize]) -> Vec<Unit> {
         let mut units = self.units();
+        if let Expression::Streamed(cells) = expression {
+            let tallies = &cells.census().cells;
+            units.sort_by_key(|unit| tallies[self.samples_of(unit)[0]].fingerprint);
+            return units;
+        }
         let by_length = |a: &Unit, b: &Unit| self.samples_of(b).len().cmp(&self.samples_of(a).len());
         let mut ties = sort_and_find_ties(&mut units, by_length);
         // One gene usually tells all units apart, so further rows are seldom looked at.

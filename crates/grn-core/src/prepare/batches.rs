@@ -1,3 +1,4 @@
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
@@ -20,7 +21,7 @@ impl Batches {
     /// Centres `data`, and keeps the offsets.
     pub(crate) fn learn(column: &str, data: &mut Profiles, design: &Design) -> Result<Self, FitError> {
         let scales: Vec<Scale> = data.rows().map(Scale::of).collect();
-        let members = members(find_column(column, design)?).into_iter();
+        let members = members(&*find_column(column, design)?).into_iter();
         let offsets = members.map(|(name, samples)| (name, offsets(data, &samples, &scales))).collect();
         let batches = Self { column: column.into(), offsets };
         batches.apply(data, design, &scales);
@@ -31,7 +32,7 @@ impl Batches {
     /// samples without the column stay as they are.
     pub(crate) fn apply(&self, data: &mut Profiles, design: &Design, scales: &[Scale]) -> Profiles {
         let mut taken = Profiles::from_fn(data.names().to_vec(), data.samples(), |_, _| 0.0);
-        for (name, samples) in design.annotation(&self.column).into_iter().flat_map(members) {
+        for (name, samples) in find_column(&self.column, design).iter().flat_map(|column| members(column)) {
             let offsets = self.offsets.get(&name).cloned().unwrap_or_else(|| offsets(data, &samples, scales));
             for (gene, offset) in offsets.into_iter().enumerate().take(taken.len()) {
                 samples.iter().for_each(|&sample| taken.row_mut(gene)[sample] = offset);
@@ -39,6 +40,20 @@ impl Batches {
         }
         data.values_mut().iter_mut().zip(taken.values()).for_each(|(value, offset)| *value -= offset);
         taken
+    }
+
+    /// The offsets of the given rows only.
+    pub(crate) fn select(&self, rows: &[usize]) -> Self {
+        let pick = |offsets: &Vec<f64>| rows.iter().filter_map(|&row| offsets.get(row).copied()).collect();
+        Self {
+            column: self.column.clone(),
+            offsets: self.offsets.iter().map(|(name, all)| (name.clone(), pick(all))).collect(),
+        }
+    }
+
+    /// Adds the offsets of further rows in the same batches.
+    pub(crate) fn extend(&mut self, more: Self) {
+        self.offsets.values_mut().zip(more.offsets.into_values()).for_each(|(offsets, more)| offsets.extend(more));
     }
 }
 
@@ -52,7 +67,7 @@ pub(super) struct Centring {
 impl Centring {
     pub fn new(column: &str, design: &Design) -> Result<Self, FitError> {
         let (mut groups, lone): (Vec<_>, Vec<_>) =
-            members(find_column(column, design)?).into_values().partition(|samples| samples.len() > 1);
+            members(&*find_column(column, design)?).into_values().partition(|samples| samples.len() > 1);
         groups.push(lone.concat());
         let mut group_of = vec![0; design.samples().len()];
         for (group, samples) in groups.iter().enumerate() {
@@ -76,11 +91,27 @@ impl Centring {
     }
 }
 
-fn find_column<'a>(name: &str, design: &'a Design) -> Result<&'a Annotation, FitError> {
-    design.annotation(name).ok_or_else(|| {
+/// Whether each group of a column has one time or knockout, whose effect centring would then remove.
+pub(super) fn decides_treatment(column: &str, design: &Design) -> bool {
+    let Some(column) = design.annotation(column) else { return false };
+    let (times, knockouts) = (design.places_in_time(), design.knockouts());
+    let treatment = |sample: usize| (times[sample].map(|place| place.1.to_bits()), &knockouts[sample]);
+    let is_uniform = |samples: &Vec<usize>| samples.iter().all(|&sample| treatment(sample) == treatment(samples[0]));
+    let members = groups(&column.labels);
+    members.iter().all(is_uniform) && !is_uniform(&members.iter().map(|samples| samples[0]).collect())
+}
+
+/// A column, or the combinations of two that are joined by `+`.
+pub(super) fn find_column<'a>(name: &str, design: &'a Design) -> Result<Cow<'a, Annotation>, FitError> {
+    if let Some((first, second)) = name.rsplit_once('+').filter(|_| design.annotation(name).is_none()) {
+        let (first, second) = (find_column(first, design)?, find_column(second, design)?);
+        let labels = first.labels.iter().zip(&second.labels).map(|(first, second)| format!("{first}+{second}"));
+        return Ok(Cow::Owned(Annotation { name: name.into(), labels: labels.collect() }));
+    }
+    design.annotation(name).map(Cow::Borrowed).ok_or_else(|| {
         let names: Vec<&str> = design.annotations().iter().map(|column| column.name.as_str()).collect();
         let problem = unknown("column", name, &names);
-        FitError::Unsuitable(format!("`batch` must be a column of the sample sheet (--samples): {problem}"))
+        FitError::Unsuitable(format!("`batch` and `donor` must be columns of the sample sheet (--samples): {problem}"))
     })
 }
 

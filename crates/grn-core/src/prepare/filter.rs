@@ -8,12 +8,19 @@ use crate::stats::Scale;
 use crate::text::{count, examples};
 use crate::{Entries, FitError, Measurements, RegulatorKind, Run};
 
-const NOUNS: [(Reason, &str); 4] = [
+const NOUNS: [(Reason, &str); 5] = [
     (Reason::Constant, "constant gene"),
     (Reason::MostlyMissing, "mostly missing gene"),
+    (Reason::RarelySeen, "rarely seen gene"),
     (Reason::LowVariance, "low-variance gene"),
     (Reason::Unlisted, "unlisted gene"),
 ];
+
+/// By default a gene must be seen in this share of the cells, within these bounds. Below them, its correlations are
+/// those of chance. In a few cells, the lower bound is a share too.
+const SEEN_SHARE: f64 = 0.01;
+const SEEN_BOUNDS: (usize, usize) = (20, 200);
+const MOST_SEEN_SHARE: f64 = 0.05;
 
 /// The rows of a data set, sorted by name and split by the filters.
 pub struct Screened {
@@ -39,10 +46,20 @@ pub enum Reason {
     Constant,
     /// Too many of its values are missing.
     MostlyMissing,
+    /// It fails `min_cells`.
+    RarelySeen,
     /// It fails `min_variance` or `top_genes`.
     LowVariance,
     /// It is neither a listed target nor a listed regulator.
     Unlisted,
+}
+
+/// What one gene's values are like.
+struct Survey {
+    /// After the transform.
+    scale: Scale,
+    seen: usize,
+    objection: Option<Reason>,
 }
 
 /// What the filters make of one gene.
@@ -62,10 +79,9 @@ impl PrepareConfig {
             run.notice(format!("{}; `transform` changes that", transform.describe()));
         }
         let factors = transform.factors(data);
-        let centring = self.batch.as_ref().map(|column| Centring::new(column, data.design())).transpose()?;
-        let genes = data.expression().genes_by_name().into_par_iter();
-        let mut verdicts: Vec<Verdict> =
-            genes.map(|gene| self.judge(gene, data, transform, &factors, centring.as_ref())).collect();
+        let (surveys, min_cells) = (self.surveys(data, transform, &factors)?, self.min_cells(data));
+        let genes = data.expression().genes_by_name().into_iter();
+        let mut verdicts: Vec<Verdict> = genes.map(|gene| self.judge(gene, &surveys[gene], data, min_cells)).collect();
         self.keep_top_genes(&mut verdicts);
         let passed = verdicts.iter().filter(|verdict| verdict.objection.is_none());
         let (kept, scales) = passed.map(|verdict| (verdict.gene, verdict.scale)).unzip();
@@ -89,36 +105,46 @@ impl PrepareConfig {
         Ok(Screened { transform, factors, kept, scales, extra, left_out })
     }
 
-    fn judge(
-        &self,
-        gene: usize,
-        data: &Measurements,
-        transform: Transformed,
-        factors: &[f64],
-        centring: Option<&Centring>,
-    ) -> Verdict {
+    fn surveys(&self, data: &Measurements, transform: Transformed, factors: &[f64]) -> Result<Vec<Survey>, FitError> {
+        let centring = self.centring(data.design()).map(|column| Centring::new(&column, data.design())).transpose()?;
+        if let Some(cells) = data.streamed() {
+            let census = cells.census();
+            let survey = |(gene, scale): (usize, Option<Scale>)| {
+                let flat = scale.is_none().then_some(Reason::Constant);
+                let objection = (census.missing[gene] > 0).then_some(Reason::MostlyMissing).or(flat);
+                Survey {
+                    scale: scale.unwrap_or(Scale { mean: 0.0, sd: 1.0 }),
+                    seen: census.seen[gene] as usize,
+                    objection,
+                }
+            };
+            return Ok(transform.scales(cells, factors).into_iter().enumerate().map(survey).collect());
+        }
+        let survey = |gene: usize| {
+            let mut entries = data.expression().entries(gene);
+            let as_read = self.objection(&entries);
+            transform.apply_to_entries(&mut entries, factors);
+            let flat =
+                centring.as_ref().filter(|centring| !centring.leaves_variation(&entries)).map(|_| Reason::Constant);
+            let objection = as_read.or_else(|| self.objection(&entries)).or(flat);
+            Survey { scale: entries.scale(), seen: entries.values.len() - entries.missing(), objection }
+        };
+        Ok((0..data.genes().len()).into_par_iter().map(survey).collect())
+    }
+
+    fn min_cells(&self, data: &Measurements) -> usize {
+        let share = |share: f64| (share * data.expression().samples() as f64) as usize;
+        let of_cells = || share(SEEN_SHARE).clamp(SEEN_BOUNDS.0, SEEN_BOUNDS.1).min(share(MOST_SEEN_SHARE));
+        self.min_cells.unwrap_or_else(|| if data.expression().is_of_cells() { of_cells() } else { 0 })
+    }
+
+    fn judge(&self, gene: usize, survey: &Survey, data: &Measurements, min_cells: usize) -> Verdict {
         let is_in = |list: &[usize]| list.binary_search(&gene).is_ok();
         let is_regulator = data.context().regulators.listed().is_some_and(is_in);
-        if !is_regulator && !data.targets().is_none_or(is_in) {
-            return Verdict {
-                gene,
-                scale: Scale { mean: 0.0, sd: 1.0 },
-                is_regulator,
-                objection: Some(Reason::Unlisted),
-            };
-        }
-        let mut entries = data.expression().entries(gene);
-        let as_read = self.objection(&entries);
-        transform.apply_to_entries(&mut entries, factors);
-        let scale = entries.scale();
-        let quiet = (scale.sd.powi(2) < self.min_variance && !is_regulator).then_some(Reason::LowVariance);
-        let flat = centring.filter(|centring| !centring.leaves_variation(&entries)).map(|_| Reason::Constant);
-        Verdict {
-            gene,
-            scale,
-            is_regulator,
-            objection: as_read.or_else(|| self.objection(&entries)).or(flat).or(quiet),
-        }
+        let unlisted = (!is_regulator && !data.targets().is_none_or(is_in)).then_some(Reason::Unlisted);
+        let rare = (survey.seen < min_cells).then_some(Reason::RarelySeen);
+        let quiet = (survey.scale.sd.powi(2) < self.min_variance && !is_regulator).then_some(Reason::LowVariance);
+        Verdict { gene, scale: survey.scale, is_regulator, objection: unlisted.or(survey.objection).or(rare).or(quiet) }
     }
 
     fn keep_top_genes(&self, verdicts: &mut [Verdict]) {

@@ -1,11 +1,12 @@
 //! Turns data as read into data that a learner can rely on, and repeats that on new data.
 //!
-//! The steps, in order: the checks of samples, the transform, the filters, centring by batch, and averaging of unpaired samples.
+//! The steps, in order: the checks of samples, the transform, the filters, the pooling of many cells, centring by batch,
+//! and averaging of unpaired samples.
 
 mod batches;
 mod config;
 mod filter;
-mod narrow;
+mod pooling;
 mod preparation;
 mod rescale;
 mod samples;
@@ -37,13 +38,10 @@ impl PrepareConfig {
         follows_time: bool,
         run: &Run,
     ) -> Result<(Preparation, Dataset), FitError> {
-        let Screened { transform, factors, kept, extra, left_out, .. } = self.screen(data, run)?;
-        if kept.len() < 2 {
-            return Err(FitError::Unsuitable(format!(
-                "a network needs 2 genes that vary and pass the filters, and the data have {}",
-                kept.len()
-            )));
+        if data.streamed().is_some() {
+            return self.learn_from_pools(data, follows_time, run);
         }
+        let Screened { transform, factors, kept, extra, left_out, .. } = self.screen_for_network(data, run)?;
         let units = data.canonical_units(&kept);
         let mut prepared = data.dense(&kept, &extra, &units);
         let samples = units.iter().flat_map(|unit| data.design().samples_of(unit));
@@ -52,8 +50,10 @@ impl PrepareConfig {
             return Err(FitError::Unsuitable("every listed regulator is constant or mostly missing".into()));
         }
         let design = prepared.design().clone();
-        let batches =
-            self.batch.as_ref().map(|column| Batches::learn(column, &mut prepared.expression, &design)).transpose()?;
+        let batches = self
+            .centring(&design)
+            .map(|column| Batches::learn(&column, &mut prepared.expression, &design))
+            .transpose()?;
         let averaged = follows_time && data.design().averaged_transitions() >= FEWEST_AVERAGED_STEPS;
         if averaged {
             prepared = prepared.averaged();
@@ -75,5 +75,16 @@ impl PrepareConfig {
             left_out,
         };
         Ok((preparation, prepared))
+    }
+
+    fn screen_for_network(&self, data: &Measurements, run: &Run) -> Result<Screened, FitError> {
+        let screened = self.screen(data, run)?;
+        if screened.kept.len() < 2 {
+            return Err(FitError::Unsuitable(format!(
+                "a network needs 2 genes that vary and pass the filters, and the data have {}",
+                screened.kept.len()
+            )));
+        }
+        Ok(screened)
     }
 }

@@ -72,7 +72,9 @@ impl Preparation {
     pub fn apply(&self, new: &NewData) -> Result<Applied, FitError> {
         let ((transform, scales), values) = (self.units_of(new), new.data.expression());
         transform.check_new(values)?;
-        let mut expression = aligned(&self.genes, &new.rows, values.samples(), |row| values.row(row));
+        let by_gene = new.data.streamed().map(|_| values.clone().in_memory());
+        let mut expression =
+            aligned(&self.genes, &new.rows, values.samples(), |row| by_gene.as_ref().unwrap_or(values).row(row));
         let factors = transform.factors(new.data);
         transform.apply(&mut expression, &factors);
         for (gene, (own, trained)) in scales.iter().zip(&self.scales).enumerate().filter(|_| new.rescaling.is_some()) {

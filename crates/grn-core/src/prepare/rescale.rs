@@ -64,6 +64,11 @@ impl Mismatch {
 /// The scale of each row that has a value, and whether it varies.
 fn scales_in(new: &Measurements, rows: &[Option<usize>], transform: Transformed) -> Vec<Option<(Scale, bool)>> {
     let factors = transform.factors(new);
+    if let Some(cells) = new.streamed() {
+        let scales = transform.scales(cells, &factors);
+        let absent = (Scale { mean: 0.0, sd: 1.0 }, false);
+        return rows.iter().map(|row| Some(scales[(*row)?].map_or(absent, |scale| (scale, true)))).collect();
+    }
     let scale = |row: &Option<usize>| {
         let mut entries = new.expression().entries((*row)?);
         transform.apply_to_entries(&mut entries, &factors);

@@ -1,5 +1,5 @@
 use super::*;
-use crate::{Annotation, Context, Design, Prediction, Profiles, Regulators, SparseProfiles};
+use crate::{Annotation, Context, Design, Prediction, Profiles, Regulators};
 
 fn rows(names: &[&str], values: &[f64]) -> Profiles {
     Profiles::new(names.iter().map(ToString::to_string).collect(), values.len() / names.len(), values.to_vec())
@@ -57,20 +57,6 @@ fn counts_and_batches_go_there_and_back() {
     let mut perfect = Prediction::from_fn(&applied.data, (0..4).collect(), |_, _, measured| (measured, 0.0));
     preparation.restore(&new, &applied, &mut perfect);
     assert!(perfect.mean.values().iter().zip(values.values()).all(|(a, b)| (a - b).abs() < 1e-9));
-}
-
-#[test]
-fn cells_of_several_files_are_filtered_as_one() {
-    // `between` is steady within each file, and differs most between them.
-    let file = |between: f64| {
-        let values = rows(&["listed", "between", "within", "flat"], &[1., 2., between, between, 4., 8., 45., 40.]);
-        let sparse = SparseProfiles::from_rows(values.names().to_vec(), 2, |row| values.row(row));
-        Measurements::new(sparse, Design::numbered(2)).unwrap()
-    };
-    let whole = Measurements::side_by_side(vec![file(0.0), file(10.0)], &["x".into(), "y".into()]).unwrap();
-    let config = PrepareConfig { top_genes: Some(2), ..Default::default() };
-    let narrow = config.narrow_beyond(8, whole.with_context(listing(&[0], 4)).unwrap(), &Run::new(1));
-    assert_eq!((narrow.genes().join(" "), narrow.totals()), ("listed between within".into(), vec![50., 50., 60., 60.]));
 }
 
 #[test]

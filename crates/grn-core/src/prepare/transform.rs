@@ -3,8 +3,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::simd::{dispatch, fast_ln};
-use crate::stats::{median, skewness, varies};
-use crate::{Entries, Expression, FitError, Measurements, Profiles};
+use crate::stats::{Scale, median, skewness, varies};
+use crate::{Block, Entries, Expression, FitError, Measurements, Profiles, StreamedProfiles};
 
 /// What is done to the values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -65,7 +65,15 @@ impl Transform {
 }
 
 /// Whether no value is negative, and all are whole numbers but those that a quantifier shared out between genes.
-pub(super) fn are_counts(values: &Expression) -> bool {
+fn are_counts(values: &Expression) -> bool {
+    let are_mostly_whole = |seen: f64, others: f64, highest: f64| {
+        let least_whole = if highest > LARGEST_LOG { WHOLE_AMONG_LARGE } else { WHOLE_AMONG_SMALL };
+        seen >= FEWEST_JUDGED && 1.0 - others / seen >= least_whole && negative_gene(values).is_none()
+    };
+    if let Expression::Streamed(cells) = values {
+        let census = cells.census();
+        return are_mostly_whole(census.entries() as f64, census.fractions as f64, census.range.1);
+    }
     // Far quicker than `fract`, which is a call on older processors. NaN passes.
     let is_other = |value: f64| (value - (value as u64) as f64).abs() > 0.0;
     if values.find_gene(is_other).is_none() {
@@ -79,8 +87,12 @@ pub(super) fn are_counts(values: &Expression) -> bool {
             highest = highest.max(value);
         });
     }
-    let least_whole = if highest > LARGEST_LOG { WHOLE_AMONG_LARGE } else { WHOLE_AMONG_SMALL };
-    seen >= FEWEST_JUDGED && 1.0 - others / seen >= least_whole && values.find_gene(|value| value < 0.0).is_none()
+    are_mostly_whole(seen, others, highest)
+}
+
+fn negative_gene(values: &Expression) -> Option<usize> {
+    let is_ruled_out = matches!(values, Expression::Streamed(cells) if cells.census().range.0 >= 0.0);
+    if is_ruled_out { None } else { values.find_gene(|value| value < 0.0) }
 }
 
 fn sampled_genes(values: &Expression) -> impl Iterator<Item = usize> {
@@ -91,6 +103,10 @@ fn sampled_genes(values: &Expression) -> impl Iterator<Item = usize> {
 fn are_unlogged(values: &Expression) -> bool {
     if !values.range().is_some_and(|(lowest, highest)| lowest >= 0.0 && highest > LARGEST_LOG) {
         return false;
+    }
+    // Cells are always skewed.
+    if matches!(values, Expression::Streamed(_)) {
+        return true;
     }
     let mut is_large = vec![false; values.samples()];
     for gene in 0..values.names().len() {
@@ -137,7 +153,7 @@ impl Transformed {
     }
 
     fn check(&self, values: &Expression) -> Result<(), FitError> {
-        match (*self != Self::None).then(|| values.find_gene(|value| value < 0.0)).flatten() {
+        match (*self != Self::None).then(|| negative_gene(values)).flatten() {
             Some(gene) => Err(FitError::Unsuitable(format!(
                 "{} has a negative value, so these are not counts and cannot be logged",
                 values.names()[gene]
@@ -160,6 +176,41 @@ impl Transformed {
         }
     }
 
+    pub(crate) fn apply_to_block(&self, block: &mut Block, factors: &[f64]) {
+        if *self != Self::None {
+            for (&sample, span) in block.samples.iter().zip(block.starts.windows(2)) {
+                block.values[span[0]..span[1]].iter_mut().for_each(|value| *value *= factors[sample as usize]);
+            }
+            log_each(&mut block.values);
+        }
+    }
+
+    /// The scale of each gene of streamed cells after the transform, if it varies.
+    pub(super) fn scales(&self, cells: &StreamedProfiles, factors: &[f64]) -> Vec<Option<Scale>> {
+        /// A smaller share of the mean square is rounding error.
+        const LEAST_VARIANCE: f64 = 1e-10;
+        let zeros = || vec![[0.0; 2]; cells.names().len()];
+        let of_block = |mut block: Block| {
+            self.apply_to_block(&mut block, factors);
+            let mut sums = zeros();
+            for (&gene, value) in block.genes.iter().zip(&block.values) {
+                let [sum, squares] = &mut sums[gene as usize];
+                (*sum, *squares) = (*sum + value, *squares + value * value);
+            }
+            sums
+        };
+        let mut sums = zeros();
+        cells.scan(of_block, |own| {
+            sums.as_flattened_mut().iter_mut().zip(own.as_flattened()).for_each(|(all, own)| *all += own)
+        });
+        let scale = |sums: &[f64; 2]| {
+            let [mean, square] = sums.map(|sum| sum / cells.samples() as f64);
+            let variance = square - mean * mean;
+            (variance > LEAST_VARIANCE * square).then(|| Scale { mean, sd: variance.sqrt() })
+        };
+        sums.iter().map(scale).collect()
+    }
+
     pub(super) fn apply(&self, genes: &mut Profiles, factors: &[f64]) {
         if *self != Self::None {
             genes.values_mut().par_chunks_mut(factors.len().max(1)).for_each(|row| {
@@ -171,7 +222,7 @@ impl Transformed {
 }
 
 /// x becomes log2(1 + x). Zeros and missing values stay.
-fn log_each(values: &mut [f64]) {
+pub(super) fn log_each(values: &mut [f64]) {
     dispatch(
         #[inline(always)]
         || {

@@ -1,3 +1,6 @@
+use std::fmt;
+use std::sync::Arc;
+
 use grn_core::{Annotation, Invalid};
 
 /// Which way values follow each other in memory.
@@ -16,6 +19,17 @@ pub struct Numbers {
     order: Order,
     values: Vec<f64>,
     compressed: Option<Compressed>,
+    bands: Option<Bands>,
+}
+
+/// Gives the rows from one on, as many as it likes.
+#[derive(Clone)]
+struct Bands(Arc<dyn Fn(usize) -> Result<Numbers, String> + Send + Sync>);
+
+impl fmt::Debug for Bands {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("Bands")
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -45,7 +59,7 @@ impl Numbers {
         if shape.0.checked_mul(shape.1) != Some(values.len()) {
             return Err(Invalid(format!("{} values do not make a matrix of {} x {}", values.len(), shape.0, shape.1)));
         }
-        Ok(Self { shape, order, values, compressed: None })
+        Ok(Self { shape, order, values, compressed: None, bands: None })
     }
 
     /// A matrix in CSR or CSC form: row (or column) i has the `values` and `indices` from `starts[i]` to `starts[i + 1]`.
@@ -64,7 +78,15 @@ impl Numbers {
                 shape.0, shape.1
             )));
         }
-        Ok(Self { shape, order, values, compressed: Some(Compressed { starts, indices }) })
+        Ok(Self { shape, order, values, compressed: Some(Compressed { starts, indices }), bands: None })
+    }
+
+    /// A matrix that is never held whole. `band(first)` gives some rows from `first` on, when they are read.
+    pub fn in_bands(
+        shape: (usize, usize),
+        band: impl Fn(usize) -> Result<Self, String> + Send + Sync + 'static,
+    ) -> Self {
+        Self { shape, order: Order::Rows, values: Vec::new(), compressed: None, bands: Some(Bands(Arc::new(band))) }
     }
 
     /// The numbers of rows and columns.
@@ -73,7 +95,7 @@ impl Numbers {
     }
 
     pub(super) fn is_dense(&self) -> bool {
-        self.compressed.is_none()
+        self.compressed.is_none() && self.bands.is_none()
     }
 
     /// A cell of a dense matrix.
@@ -86,7 +108,24 @@ impl Numbers {
     }
 
     /// Calls `each(row, column, value)` for the stored values.
-    pub(crate) fn visit(&self, mut each: impl FnMut(usize, usize, f64)) {
+    pub(crate) fn visit(&self, mut each: impl FnMut(usize, usize, f64)) -> Result<(), String> {
+        let Some(Bands(band)) = &self.bands else {
+            self.visit_held(each);
+            return Ok(());
+        };
+        let mut first = 0;
+        while first < self.shape.0 {
+            let rows = band(first)?;
+            if rows.shape.0 == 0 || rows.shape.1 != self.shape.1 || rows.bands.is_some() {
+                return Err(format!("its rows from {first} on do not fit its shape"));
+            }
+            rows.visit_held(|row, column, value| each(first + row, column, value));
+            first += rows.shape.0;
+        }
+        Ok(())
+    }
+
+    fn visit_held(&self, mut each: impl FnMut(usize, usize, f64)) {
         let mut in_order = |run, index, value| {
             if self.order == Order::Rows { each(run, index, value) } else { each(index, run, value) }
         };

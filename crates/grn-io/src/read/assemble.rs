@@ -1,6 +1,6 @@
 //! Joins the values of a matrix with the design of its samples.
 
-use grn_core::names::{Aliases, NameIndex, repeats};
+use grn_core::names::{Aliases, NameIndex, groups, repeats};
 use grn_core::text::{count, examples, shorten};
 use grn_core::{Annotation, Design, Measurements, Series};
 
@@ -9,7 +9,7 @@ use super::design::{self, Courses};
 use super::labels::usual_spellings;
 use super::matrix::Matrix;
 use super::sheet::Sheet;
-use super::words::{Role, is_batch, key, role};
+use super::words::{Role, is_batch, is_subject, key, role};
 use super::{interventions, limits};
 use crate::{Error, Result};
 
@@ -75,12 +75,19 @@ impl Matrix {
     }
 }
 
-/// The columns that say more than the names do. A batch has one spelling.
+/// The columns that say more than the names do. A batch or a donor has one spelling.
 fn annotations(sheet: Sheet, samples: &[String], clues: &Clues) -> Vec<Annotation> {
     let mut columns = sheet.columns;
-    columns.retain(|column| role(&column.name) != Some(Role::Sample) && column.labels != samples);
-    let is_named = |column: &Annotation| clues.batch.is_some_and(|batch| key(batch) == key(&column.name));
-    for column in columns.iter_mut().filter(|column| is_batch(&column.name) || is_named(column)) {
+    // A column called `sample` may also say which one each cell came from.
+    let names_samples = |column: &Annotation| {
+        role(&column.name) == Some(Role::Sample) && 2 * groups(&column.labels).len() > samples.len()
+    };
+    columns.retain(|column| column.labels != samples && !names_samples(column));
+    let is_named =
+        |column: &Annotation| clues.batch.iter().chain(&clues.donor).any(|name| key(name) == key(&column.name));
+    for column in
+        columns.iter_mut().filter(|column| is_batch(&column.name) || is_subject(&column.name) || is_named(column))
+    {
         column.labels = usual_spellings(&column.labels).into_iter().map(String::from).collect();
     }
     columns

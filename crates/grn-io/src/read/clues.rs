@@ -1,9 +1,13 @@
+use std::sync::Arc;
+
+use grn_core::Shelf;
+
 use super::sheet::Sheet;
 use super::traits::column_name;
 use super::words::{Role, key, role};
 use crate::config::DatasetConfig;
 
-/// As the value of `time` or `batch`, this uses no column.
+/// As the value of `time`, `batch` or `donor`, this uses no column.
 pub(crate) const NONE: &str = "none";
 
 /// What the config and the other files tell a reader.
@@ -16,12 +20,16 @@ pub(crate) struct Clues<'a> {
     pub batch: Option<&'a String>,
     /// Whether a column may be skipped for its values alone.
     pub judges_columns: bool,
+    /// The column that names the donors of cells, if the user gave one.
+    pub donor: Option<&'a String>,
+    /// Where the cells of all files go.
+    pub shelf: Option<&'a Arc<dyn Shelf>>,
 }
 
 impl<'a> Clues<'a> {
     /// No clue but these settings.
     pub fn of(config: &'a DatasetConfig) -> Self {
-        Self { config, sheet: None, genes: None, batch: None, judges_columns: false }
+        Self { config, sheet: None, genes: None, batch: None, judges_columns: false, donor: None, shelf: None }
     }
 
     /// The role that the user gave to a column, or else that of its name.
@@ -35,7 +43,8 @@ impl<'a> Clues<'a> {
     pub fn named_columns(&self) -> Vec<String> {
         let DatasetConfig { time, replicate, condition, inputs, traits, survival, .. } = self.config;
         let lists = [condition, inputs, traits, survival].into_iter().flat_map(|names| names.iter());
-        let names = lists.chain(time).chain(replicate).chain(self.batch).map(|name| column_name(name));
+        let names =
+            lists.chain(time).chain(replicate).chain(self.batch).chain(self.donor).map(|name| column_name(name));
         names.flat_map(|name| name.split('+').chain([name])).map(key).collect()
     }
 

@@ -11,7 +11,7 @@ use super::matrix::Matrix;
 use super::sheet::Sheet;
 use crate::{Error, Result};
 
-/// Joins files that have designs of their own by gene name. A gene that a file lacks is missing in its samples.
+/// Joins files that have designs of their own by gene name.
 pub(super) fn combine(
     mut parts: Vec<Measurements>,
     paths: &[&Path],
@@ -20,8 +20,10 @@ pub(super) fn combine(
     if parts.len() == 1 {
         return Ok(parts.remove(0));
     }
-    notices.extend(compare_genes(&parts.iter().map(Measurements::genes).collect::<Vec<_>>(), paths)?);
-    Measurements::side_by_side(parts, &file_labels(paths)).map_err(|cause| Error::new(paths[0], cause))
+    let lacking = Lacking::find(&parts.iter().map(Measurements::genes).collect::<Vec<_>>(), paths)?;
+    let whole = Measurements::side_by_side(parts, &file_labels(paths)).map_err(|cause| Error::new(paths[0], cause))?;
+    notices.extend(lacking.describe(whole.expression()));
+    Ok(whole)
 }
 
 /// Makes one matrix of files whose samples have one design between them, as those of a sheet do. Others stay apart.
@@ -35,10 +37,12 @@ pub(super) fn stack(parts: Vec<Matrix>, has_sheet: bool) -> Result<Vec<Matrix>> 
     let paths: Vec<&Path> = parts.iter().map(|part| part.sheet.path.as_path()).collect();
     let mut whole = Matrix::new(paths[0], parts[0].format.clone());
     whole.notices = parts.iter().flat_map(|part| part.notices.clone()).collect();
-    whole.notices.extend(compare_genes(&parts.iter().map(|part| part.expression.names()).collect::<Vec<_>>(), &paths)?);
+    let lacking = Lacking::find(&parts.iter().map(|part| part.expression.names()).collect::<Vec<_>>(), &paths)?;
     whole.sheet = Sheet { columns: stacked_columns(&parts), lines: Vec::new(), ..parts[0].sheet.clone() };
     whole.names_may_hold_times = parts.iter().all(|part| part.names_may_hold_times);
-    whole.expression = Expression::side_by_side(parts.into_iter().map(|part| part.expression).collect()).0;
+    let joined = Expression::side_by_side(parts.into_iter().map(|part| part.expression).collect());
+    whole.expression = joined.map_err(|cause| Error::new(&whole.sheet.path, cause))?.0;
+    whole.notices.extend(lacking.describe(&whole.expression));
     Ok(vec![Matrix { samples: Some(samples), ..whole }])
 }
 
@@ -57,21 +61,29 @@ fn stacked_columns(parts: &[Matrix]) -> Vec<Annotation> {
     names.filter(|name| seen.insert(*name)).map(column).collect()
 }
 
-/// Refuses a file that shares no gene with the first, and names those that lack some.
-fn compare_genes(genes: &[&[String]], paths: &[&Path]) -> Result<Vec<String>> {
-    let mut all: HashSet<&String> = genes[0].iter().collect();
-    let others = || genes.iter().zip(paths).filter(|(own, _)| **own != genes[0]);
-    if let Some((own, path)) = others().find(|(own, _)| !own.iter().any(|gene| all.contains(gene))) {
-        let sides = format!("It has {}, and that has {}", examples(*own), examples(genes[0]));
-        return Err(Error::new(path, format!("it shares no gene with {}. {sides}", paths[0].display())));
+/// Each file that lacks genes of the others, and how many.
+struct Lacking(Vec<(String, usize)>);
+
+impl Lacking {
+    /// Refuses a file that shares no gene with the first.
+    fn find(genes: &[&[String]], paths: &[&Path]) -> Result<Self> {
+        let mut all: HashSet<&String> = genes[0].iter().collect();
+        let others = || genes.iter().zip(paths).filter(|(own, _)| **own != genes[0]);
+        if let Some((own, path)) = others().find(|(own, _)| !own.iter().any(|gene| all.contains(gene))) {
+            let sides = format!("It has {}, and that has {}", examples(*own), examples(genes[0]));
+            return Err(Error::new(path, format!("it shares no gene with {}. {sides}", paths[0].display())));
+        }
+        all.extend(others().flat_map(|(own, _)| *own));
+        let lacking = genes.iter().zip(paths).filter(|(own, _)| own.len() < all.len());
+        Ok(Self(lacking.map(|(own, path)| (path.display().to_string(), all.len() - own.len())).collect()))
     }
-    all.extend(others().flat_map(|(own, _)| *own));
-    let lacking = genes.iter().zip(paths).filter(|(own, _)| own.len() < all.len());
-    let notice = |(own, path): (&&[String], &&Path)| {
-        let absent = count(all.len() - own.len(), "gene");
-        format!("{} lacks {absent} of the other files, which count as missing there", path.display())
-    };
-    Ok(lacking.map(notice).collect())
+
+    fn describe(self, whole: &Expression) -> impl Iterator<Item = String> + use<> {
+        let fate = if matches!(whole, Expression::Streamed(_)) { "are left out" } else { "count as missing there" };
+        self.0
+            .into_iter()
+            .map(move |(file, genes)| format!("{file} lacks {} of the other files, which {fate}", count(genes, "gene")))
+    }
 }
 
 /// What tells these files apart: their names without what tools add, or else their folders, or else their positions.

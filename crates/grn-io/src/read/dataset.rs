@@ -3,10 +3,9 @@
 use std::collections::HashSet;
 
 use grn_core::prepare::{Preparation, PrepareConfig, Transform};
-use grn_core::{Context, Design, Invalid, Measurements, Priors, RegulatorKind, Regulators};
+use grn_core::{Context, Invalid, Measurements, Priors, RegulatorKind, Regulators};
 
 use super::alterations::{self, Alterations, Wanted};
-use super::assemble::ColumnUse;
 use super::clues::{Clues, NONE};
 use super::design::SpareColumns;
 use super::expression::{self, Joined};
@@ -18,7 +17,7 @@ use super::sheet::Sheet;
 use super::{Pairs, extra, gene_sets, priors};
 use crate::config::{DatasetConfig, DatasetEntry};
 use crate::memory::Source;
-use crate::{Error, Result};
+use crate::{Error, Result, TemporaryShelf};
 
 /// A data set, and an account of how it was read.
 pub struct Loaded {
@@ -41,21 +40,32 @@ pub fn dataset(entry: &DatasetEntry, model: Option<&Preparation>) -> Result<Load
     let sheet = config.samples.as_ref().map(|source| Sheet::read(rows(source)?)).transpose()?;
     let listed: Vec<String> = regulators.iter().chain(&targets).flat_map(GeneList::names).collect();
     let model_batch = model.and_then(|model| model.batches.as_ref()).map(|batches| &batches.column);
+    let shelf = TemporaryShelf::empty();
     let clues = Clues {
         config,
         sheet: sheet.as_ref(),
         genes: Some(model.map_or(&listed, |model| &model.genes)),
         batch: entry.prepare.batch.as_ref().filter(|batch| *batch != NONE).or(model_batch),
         judges_columns: prepare.drop_wild_samples,
+        donor: entry.prepare.donor.as_ref().filter(|donor| *donor != NONE),
+        shelf: Some(&shelf),
     };
     let Joined { data, files, columns, are_counts } = expression::read(&clues, &mut notices)?;
     if are_counts && prepare.transform == Transform::Auto {
         prepare.transform = Transform::Counts;
     }
-    let may_choose_batch = entry.prepare.batch.is_none() && model.is_none();
-    prepare.batch =
-        prepare.batch.or(account_for_columns(data.design(), &columns, &clues, may_choose_batch, &mut notices));
-    if let Some(batch) = model_batch.filter(|batch| data.design().annotation(batch).is_none()) {
+    let data = data.stored(prepare.pools != Some(0)).map_err(|cause| Error::new(config.describe().as_ref(), cause))?;
+    let mut spare = SpareColumns::new(data.design(), &columns.used, &clues);
+    if entry.prepare.donor.is_none() && data.expression().is_of_cells() {
+        prepare.donor = spare.take_donor(&mut notices);
+    }
+    if entry.prepare.batch.is_none() && model.is_none() {
+        prepare.batch = spare.take_batch(&mut notices);
+    }
+    spare.report(sheet.as_ref().map(|_| &columns.written[..]), &mut notices);
+    if let Some(batch) = model_batch
+        .filter(|batch| batch.split('+').chain([batch.as_str()]).all(|name| data.design().annotation(name).is_none()))
+    {
         notices.push(format!(
             "the model was fitted within each `{batch}`, and these samples have none, so they are not centred"
         ));
@@ -75,7 +85,8 @@ pub fn dataset(entry: &DatasetEntry, model: Option<&Preparation>) -> Result<Load
 }
 
 /// Measurements that need no reading, with the `priors` of `entry` if it has any.
-pub fn with_priors(mut data: Measurements, entry: &DatasetEntry) -> Result<Loaded> {
+pub fn with_priors(data: Measurements, entry: &DatasetEntry) -> Result<Loaded> {
+    let mut data = data.stored(entry.prepare.pools != Some(0)).map_err(|cause| Error::new("<data>".as_ref(), cause))?;
     let mut notices = Vec::new();
     if let Some(source) = &entry.source.priors {
         let mut context = Context { priors: Priors::default(), ..data.context().clone() };
@@ -88,21 +99,8 @@ pub fn with_priors(mut data: Measurements, entry: &DatasetEntry) -> Result<Loade
 }
 
 fn as_given(entry: &DatasetEntry) -> PrepareConfig {
-    PrepareConfig { batch: entry.prepare.batch.clone().filter(|batch| batch != NONE), ..entry.prepare.clone() }
-}
-
-/// Names the columns that nothing uses, and gives the batch among them if one may be chosen.
-fn account_for_columns(
-    design: &Design,
-    columns: &ColumnUse,
-    clues: &Clues,
-    may_choose_batch: bool,
-    notices: &mut Vec<String>,
-) -> Option<String> {
-    let mut spare = SpareColumns::new(design, &columns.used, clues);
-    let batch = may_choose_batch.then(|| spare.take_batch(notices)).flatten();
-    spare.report(clues.sheet.map(|_| &columns.written[..]), notices);
-    batch
+    let column = |name: &Option<String>| name.clone().filter(|name| name != NONE);
+    PrepareConfig { batch: column(&entry.prepare.batch), donor: column(&entry.prepare.donor), ..entry.prepare.clone() }
 }
 
 /// The design of `data`, with what the other files say about its genes.

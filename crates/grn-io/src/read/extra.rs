@@ -35,8 +35,9 @@ pub(super) fn join(matrix: Matrix, data: &Measurements, notices: &mut Vec<String
             examples(absent)
         ));
     }
-    let rows = Profiles::par_from_rows(matrix.expression.names().to_vec(), columns.len(), |row, values| {
-        let own = matrix.expression.row(row);
+    let given = matrix.expression.in_memory();
+    let rows = Profiles::par_from_rows(given.names().to_vec(), columns.len(), |row, values| {
+        let own = given.row(row);
         values
             .iter_mut()
             .zip(&columns)

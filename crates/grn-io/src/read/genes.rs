@@ -33,6 +33,7 @@ impl Matrix {
             ),
         };
         let repeated: Vec<String> = genes.iter().filter(|rows| rows.len() > 1).map(describe).collect();
+        let policy = if are_summed(&self.expression) { Repeated::Sum } else { policy };
         let taken = match policy {
             Repeated::Mean => "mean",
             Repeated::Sum => "sum",
@@ -43,12 +44,28 @@ impl Matrix {
             count(repeated.len(), "repeated gene"),
             examples(&repeated)
         ));
-        let (names, old) = (genes.iter().map(|rows| names[rows[0]].clone()).collect(), &self.expression);
-        self.expression = old.alike(names, old.samples(), |gene| merge(old, &genes[gene], policy));
+        let names = genes.iter().map(|rows| names[rows[0]].clone()).collect();
+        self.merge_genes(names, &genes, policy);
+    }
+
+    /// Makes one gene, with one of `names`, of each group of rows.
+    pub(super) fn merge_genes(&mut self, names: Vec<String>, groups: &[Vec<usize>], policy: Repeated) {
+        self.expression = match std::mem::take(&mut self.expression) {
+            ref old @ Expression::Streamed(ref cells) if are_summed(old) => cells.regrouped(names, groups).into(),
+            old => {
+                let old = old.in_memory();
+                old.alike(names, old.samples(), |gene| merge(&old, &groups[gene], policy))
+            }
+        };
     }
 }
 
-pub(super) fn merge(expression: &Expression, rows: &[usize], policy: Repeated) -> Vec<f64> {
+/// Many cells are visited one at a time, where rows can only be added up.
+fn are_summed(expression: &Expression) -> bool {
+    matches!(expression, Expression::Streamed(_)) && expression.is_large()
+}
+
+fn merge(expression: &Expression, rows: &[usize], policy: Repeated) -> Vec<f64> {
     let values: Vec<_> = rows.iter().map(|&row| expression.row(row)).collect();
     let rows = || values.iter().map(|row| &row[..]);
     if policy == Repeated::MostVariable {

@@ -73,7 +73,7 @@ impl Matrix {
             genes: expression.names().len(),
             missing: expression.missing(),
             first_gene: first_gene.cloned().unwrap_or_default(),
-            first_value: first_gene.and_then(|_| expression.row(0).first().copied()).filter(|value| !value.is_nan()),
+            first_value: expression.first_value(),
         }
     }
 }

@@ -30,16 +30,25 @@ const FEWEST_UNITS: usize = 4;
 
 type Outcomes<T> = std::result::Result<T, String>;
 
-/// The `traits` and `survival` of a data set, among the samples of `design`.
-pub fn traits(design: &Design, config: &DatasetConfig, notices: &mut Vec<String>) -> Result<Vec<Trait>> {
+/// The `traits` and `survival` of a data set, among the samples of `design`. The cells of one `donor` count once for each
+/// value that they have.
+pub fn traits(
+    design: &Design,
+    config: &DatasetConfig,
+    donor: Option<&str>,
+    notices: &mut Vec<String>,
+) -> Result<Vec<Trait>> {
     let origin = config.describe();
     let path = config.samples.as_ref().map_or(Path::new(&origin), |sheet| sheet.path());
-    let mut reader = Reader { design, notices };
+    let mut reader = Reader { design, donor: donor.and_then(|name| design.annotation(name)), notices };
     let mut traits: Vec<Outcomes<Trait>> = config.traits.iter().map(|name| reader.plain(name)).collect();
     if let [time, event] = &config.survival[..] {
         traits.push(reader.survival(time, event));
     }
-    traits.into_iter().collect::<Outcomes<_>>().map_err(|problem| Error::new(path, problem))
+    let of_donors = reader
+        .donor
+        .map_or(String::new(), |donor| format!(". Tests count each `{}` once; --donor none counts cells", donor.name));
+    traits.into_iter().collect::<Outcomes<_>>().map_err(|problem| Error::new(path, problem + &of_donors))
 }
 
 /// The name of the column that an entry of `traits` means.
@@ -49,6 +58,7 @@ pub(super) fn column_name(given: &str) -> &str {
 
 struct Reader<'a> {
     design: &'a Design,
+    donor: Option<&'a Annotation>,
     notices: &'a mut Vec<String>,
 }
 
@@ -144,6 +154,14 @@ impl<'a> Reader<'a> {
     fn units(&mut self, columns: &[&Annotation]) -> Vec<Vec<usize>> {
         let design = self.design;
         let is_known = |sample: &usize| columns.iter().all(|column| !is_unknown(&column.labels[*sample]));
+        if let Some(donor) = self.donor.filter(|donor| columns[0].name != donor.name) {
+            let cells: Vec<usize> = (0..design.samples().len()).filter(is_known).collect();
+            let spelt: Vec<Vec<&str>> = columns.iter().map(|column| usual_spellings(&column.labels)).collect();
+            let mut units =
+                groups(cells.iter().map(|&cell| (&donor.labels[cell], spelt[0][cell], spelt[spelt.len() - 1][cell])));
+            units.iter_mut().flatten().for_each(|place| *place = cells[*place]);
+            return units;
+        }
         let known = |samples: &[usize]| -> Vec<usize> { samples.iter().copied().filter(is_known).collect() };
         let mut units: Vec<Vec<usize>> = design.units().iter().map(|unit| known(design.samples_of(unit))).collect();
         units.retain(|unit| !unit.is_empty());

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use grn_core::names::{NameIndex, groups};
 use grn_core::text::{count, examples, thousands};
 
-use super::genes::merge;
 use super::list::no_match;
 use super::matrix::Matrix;
 use super::sheet::Sheet;
@@ -56,11 +55,9 @@ impl Transcripts {
             lost => format!("{summed}, and left out {} that the table lacks: {}", thousands(lost), examples(absent)),
         });
         let named = |column: &Vec<String>| members.iter().map(|members| column[lines[members[0]]].clone()).collect();
-        let old = &matrix.expression;
-        let sum = |gene: usize| {
-            merge(old, &members[gene].iter().map(|&member| rows[member]).collect::<Vec<_>>(), Repeated::Sum)
-        };
-        matrix.expression = old.alike(named(genes), old.samples(), sum);
+        let groups: Vec<Vec<usize>> =
+            members.iter().map(|members| members.iter().map(|&member| rows[member]).collect()).collect();
+        matrix.merge_genes(named(genes), &groups, Repeated::Sum);
         (matrix.other_names, matrix.gene_lines) = (of_genes.take(1).map(named).collect(), Vec::new());
         Ok(())
     }

@@ -124,7 +124,27 @@ const SUBJECT: &[&str] = &[
 const CONDITION: &[&str] = &["condition", "genotype", "strain", "treatment", "group", "tissue", "stimulus", "arm"];
 const BATCH: &[&str] =
     &["batch", "plate", "lane", "flowcell", "site", "centre", "center", "lab", "platform", "chip", "pool"];
-const KNOCKOUT: &[&str] = &["knockout", "knockouts", "knockdown", "knockdowns", "ko", "deletedgenes", "intervention"];
+const KNOCKOUT: &[&str] = &[
+    "knockout",
+    "knockouts",
+    "knockdown",
+    "knockdowns",
+    "ko",
+    "deletedgenes",
+    "intervention",
+    "guide",
+    "guides",
+    "guideid",
+    "guideids",
+    "guideidentity",
+    "grna",
+    "sgrna",
+    "featurecall",
+    "perturbation",
+    "perturbedgene",
+    "targetgene",
+    "genetarget",
+];
 const TIME: &[&str] = &["time", "times", "timepoint", "timepoints", "samplingtime", "collectiontime", "zt"];
 
 /// A name in lower case, with its letters and digits only.
@@ -203,6 +223,22 @@ pub(crate) fn is_condition(name: &str) -> bool {
 /// Whether a column of a sheet names where or with which others a sample was handled.
 pub(crate) fn is_batch(name: &str) -> bool {
     has_word(name, BATCH)
+}
+
+/// Whether a column of cells names the sample that each came from.
+pub(crate) fn is_library(name: &str) -> bool {
+    ["sample", "sampleid", "samplename", "origident", "library", "libraryid"].contains(&key(name).as_str())
+}
+
+/// Whether a column may be used without being named, or be worth a notice.
+pub(crate) fn may_give_design(name: &str) -> bool {
+    let places_in_time = key(name).contains("time") || ["branch", "lineage"].contains(&key(name).as_str());
+    role(name).is_some()
+        || is_subject(name)
+        || is_library(name)
+        || is_condition(name)
+        || is_batch(name)
+        || places_in_time
 }
 
 /// The unit in the name of a time column, in seconds: `time (h)`, `time_min`, `days`, `hpi`, `days_post_infection`.

@@ -18,6 +18,8 @@ pub const RECORD: &str = "run.json";
 pub const MODEL_FILE: &str = "model.json";
 /// The activity of each regulon or module in each sample.
 pub const ACTIVITIES_FILE: &str = "activities.tsv";
+/// It takes their place where they are too many for a table.
+pub const MANY_ACTIVITIES_FILE: &str = "activities.h5ad";
 /// The report.
 pub const REPORT_FILE: &str = "report.html";
 /// What a report is drawn from, but for the edges and the expression values.

@@ -4,14 +4,23 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use grn_core::{Column, Dataset, Table};
+use grn_core::{Column, Dataset, Measurements, Table};
 
-use super::{Folder, tsv};
+use super::{Folder, h5ad, tsv};
 use crate::Result;
 
 /// Stages `expression.tsv`, and any `regulators.txt` and `pathways.gmt`. Data with a design get one row for each
-/// sample, so that they need no sheet. Genes are in the order of their names.
-pub fn dataset_files(folder: &mut Folder, data: &Dataset) -> Result<()> {
+/// sample, so that they need no sheet. Genes are in the order of their names. Streamed cells go into `cells.h5ad`.
+pub fn dataset_files(folder: &mut Folder, data: &Measurements) -> Result<()> {
+    let Some(cells) = data.streamed() else { return tables(folder, &data.unprepared()) };
+    folder.write_at("cells.h5ad", |path| h5ad::cells(path, cells, data.design()))?;
+    let listed = data.context().regulators.listed().unwrap_or_default();
+    folder.write("regulators.txt", |out| {
+        tsv::write_rows(out, [], listed.len(), |line, row| line.text(&data.genes()[listed[row]]))
+    })
+}
+
+fn tables(folder: &mut Folder, data: &Dataset) -> Result<()> {
     let mut by_sample = design(data);
     let expression =
         data.expression.select(&by_name(data, 0..data.genes().len()), &(0..data.samples().len()).collect::<Vec<_>>());

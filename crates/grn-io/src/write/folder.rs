@@ -132,15 +132,20 @@ impl Folder {
 
     /// Stages a file.
     pub fn write(&mut self, name: &str, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        self.write_at(name, |path| {
+            let mut out = BufWriter::with_capacity(1 << 16, File::create(path)?);
+            content(&mut out)?;
+            out.flush()
+        })
+    }
+
+    /// Stages a file that `create` makes at the path that it is given.
+    pub fn write_at(&mut self, name: &str, create: impl FnOnce(&Path) -> io::Result<()>) -> Result<()> {
         let path = self.path.join(name);
         if !is_plain_name(name) || self.staged.iter().any(|staged| staged == name) {
             return Err(Error::new(&path, "a result cannot have this name: it is taken, or not a plain file name"));
         }
-        let written = File::create(self.staging.join(name)).and_then(|file| {
-            let mut out = BufWriter::with_capacity(1 << 16, file);
-            content(&mut out)?;
-            out.flush()
-        });
+        let written = create(&self.staging.join(name));
         self.staged.push(name.into());
         written.map_err(Error::cannot("write", &path))
     }

@@ -2,6 +2,7 @@
 
 mod dataset;
 mod folder;
+pub mod h5ad;
 mod job;
 mod lock;
 mod modules;

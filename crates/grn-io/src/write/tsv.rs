@@ -29,7 +29,8 @@ pub fn matrix<'a>(out: &mut dyn Write, values: &Profiles, samples: impl Iterator
 }
 
 /// Writes a row for each regulon or module, with about seven significant digits.
-pub fn activities(out: &mut dyn Write, Activities { values, samples }: &Activities) -> io::Result<()> {
+pub fn activities(out: &mut dyn Write, activities: &Activities) -> io::Result<()> {
+    let (values, samples) = (&*activities.values(), &activities.samples);
     write_rows(out, std::iter::once("name").chain(samples.iter().map(String::as_str)), values.len(), |line, row| {
         line.text(&values.names()[row]);
         values.row(row).iter().for_each(|&value| line.short_number(value));

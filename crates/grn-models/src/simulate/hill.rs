@@ -76,6 +76,8 @@ impl Default for Hill {
 }
 
 impl Simulator for Hill {
+    type Data = Dataset;
+
     const NAME: &'static str = "hill";
 
     fn simulate(&self, run: &Run) -> Result<Simulation, SettingError> {

@@ -1,5 +1,6 @@
 //! Data sets with a known network, for tests, benchmarks and first steps.
 
+mod cells;
 mod hill;
 mod kinetics;
 mod modules;
@@ -8,16 +9,18 @@ mod state_space;
 
 use grn_core::settings::{self, Settings};
 use grn_core::text::unknown;
-use grn_core::{Run, SettingError};
+use grn_core::{Measurements, Run, SettingError};
 use schemars::Schema;
 
+pub use cells::Cells;
 pub use hill::Hill;
 pub use modules::Modules;
 pub use simulation::{Simulation, Simulator};
 pub use state_space::StateSpace;
 
 /// Every simulator.
-pub const MODELS: &[Model] = &[Model::of::<StateSpace>(), Model::of::<Modules>(), Model::of::<Hill>()];
+pub const MODELS: &[Model] =
+    &[Model::of::<StateSpace>(), Model::of::<Modules>(), Model::of::<Hill>(), Model::of::<Cells>()];
 
 /// A simulator that takes its settings by name.
 pub struct Model {
@@ -26,7 +29,7 @@ pub struct Model {
     /// The JSON Schema of its settings.
     pub schema: fn() -> Schema,
     /// Checks settings and draws a data set.
-    pub simulate: fn(Settings, &Run) -> Result<Simulation, SettingError>,
+    pub simulate: fn(Settings, &Run) -> Result<Simulation<Measurements>, SettingError>,
 }
 
 impl Model {
@@ -34,7 +37,10 @@ impl Model {
         Self {
             name: S::NAME,
             schema: settings::schema::<S>,
-            simulate: |given, run| settings::parse::<S>(given)?.simulate(run),
+            simulate: |given, run| {
+                let Simulation { data, edges, modules } = settings::parse::<S>(given)?.simulate(run)?;
+                Ok(Simulation { data: data.into(), edges, modules })
+            },
         }
     }
 

@@ -58,6 +58,8 @@ impl Default for Modules {
 }
 
 impl Simulator for Modules {
+    type Data = Dataset;
+
     const NAME: &'static str = "module-network";
 
     fn simulate(&self, run: &Run) -> Result<Simulation, SettingError> {

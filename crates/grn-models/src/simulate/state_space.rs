@@ -57,6 +57,8 @@ impl Default for StateSpace {
 }
 
 impl Simulator for StateSpace {
+    type Data = Dataset;
+
     const NAME: &'static str = "state-space";
 
     fn simulate(&self, run: &Run) -> Result<Simulation, SettingError> {

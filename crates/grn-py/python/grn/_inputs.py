@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -21,6 +21,7 @@ Data: TypeAlias = Any
 #: Whatever the setting takes in a config.
 Setting: TypeAlias = Any
 
+VALUES_AT_ONCE = 1 << 23
 LISTS_OF_NAMES = {"regulators", "targets"}
 LISTS_OF_SOURCES = {"expression", "knockouts", "alterations"}
 
@@ -64,7 +65,7 @@ def source(key: str, value: Data, layer: str | None = None) -> _grn.Source:
     if hasattr(value, "obs"):
         return _cells(value, layer)
     if hasattr(value, "tocsr"):
-        return _grn.Source.array(_matrix(value), *_positions(value.shape), None, [])
+        return _grn.Source.array(_bands(value), *_positions(value.shape), None, [])
     frame = pd.DataFrame(value, copy=False)
     frame.index, frame.columns = _positions(frame.shape)
     return _frame(frame)
@@ -106,6 +107,14 @@ def _matrix(values: Data) -> _grn.Matrix:
     )
 
 
+def _bands(values: Data) -> Callable[[int], _grn.Matrix]:
+    """Hands over a few rows at a time, so that the matrix is never copied whole, nor a backed one loaded."""
+    if getattr(values, "format", "csr") != "csr":
+        values = (values.to_memory() if hasattr(values, "to_memory") else values).tocsr()
+    rows = max(1, VALUES_AT_ONCE // max(1, values.shape[1]))
+    return lambda first: _matrix(values[first : first + rows])
+
+
 def _frame(frame: pd.DataFrame) -> _grn.Source:
     import numpy as np
     import pandas as pd
@@ -122,7 +131,6 @@ def _frame(frame: pd.DataFrame) -> _grn.Source:
 
 
 def _cells(cells: Data, layer: str | None) -> _grn.Source:
-    cells = cells.to_memory() if cells.isbacked else cells
     is_raw = layer == "raw" and layer not in cells.layers and cells.raw is not None
     genes = cells.raw if is_raw else cells
     values = genes.X if layer is None or is_raw else cells.layers.get(layer)
@@ -131,4 +139,4 @@ def _cells(cells: Data, layer: str | None) -> _grn.Source:
         raise _grn.GrnError(f"<data>: it has no `{layer or 'X'}`. Pick one of its layers with `layer`: {layers}")
     sheet = [(str(name), _texts(obs.astype(int) if obs.dtype == bool else obs)) for name, obs in cells.obs.items()]
     features = [(str(name), _texts(column)) for name, column in genes.var.items() if column.dtype.kind not in "fb"]
-    return _grn.Source.array(_matrix(values), _names(cells.obs_names), _names(genes.var_names), sheet, features)
+    return _grn.Source.array(_bands(values), _names(cells.obs_names), _names(genes.var_names), sheet, features)

@@ -86,7 +86,7 @@ class ActivityResult(WithActivities):
         return self._in_memory[name]
 
     def _activities(self) -> pd.DataFrame:
-        return _labelled(self._values, "name")
+        return _by_sample(self._values)
 
     def __repr__(self) -> str:
         return "\n".join([self.info["read"], *self.info["findings"]])
@@ -112,14 +112,19 @@ class Result(WithActivities):
         """The names of the tables."""
         if isinstance(self._source, Path):
             return super().tables
-        return sorted(["edges", *self._in_memory, *(["activities"] if self._source.activities() else [])])
+        return sorted(["edges", *self._in_memory, *(["activities"] if self._source.has_activities() else [])])
 
     def _activities(self) -> pd.DataFrame | None:
+        if isinstance(self._source, Path) and "activities.h5ad" in self.info["files"]:
+            import anndata
+
+            cells = anndata.read_h5ad(self._source / "activities.h5ad")
+            return _by_sample((list(cells.obs_names), list(cells.var_names), cells.X))
         if "activities" not in self.tables:
             return None
         if isinstance(self._source, Path):
             return _frame(self._columns("activities")).set_index("name")
-        return _labelled(self._source.activities(), "name")
+        return _by_sample(self._source.activities())
 
     @cached_property
     def _in_memory(self) -> dict[str, _grn.Columns]:
@@ -144,7 +149,7 @@ class Result(WithActivities):
             raise _grn.GrnError(f"`what`: must be `expression` or `activities`, not `{what}`")
         genes, activities = _grn.Engine(seed, threads).predict(self._source, dataset(data, options))
         wants_genes = what == "expression" or (what is None and genes is not None)
-        return _labelled(genes, "gene") if wants_genes else _labelled(activities, "name")
+        return _labelled(genes, "gene") if wants_genes else _by_sample(activities)
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Writes the files that `grn fit --out` would, report.html among them."""
@@ -192,6 +197,11 @@ class Study(Tables):
 
 def _record(path: Path) -> dict[str, Any]:
     return dict(json.loads(path.read_text("utf-8")))
+
+
+def _by_sample(values: _grn.Labelled | None) -> pd.DataFrame:
+    """Activities come with a row for each sample."""
+    return _labelled(values and (values[1], values[0], values[2].T), "name")
 
 
 def _labelled(matrix: _grn.Labelled | None, index_name: str) -> pd.DataFrame:

@@ -4,7 +4,7 @@ use grn_core::Table;
 use grn_core::activity::{Activities, Association, Trait};
 use grn_core::names::groups;
 use grn_core::text::{count, examples, shorten};
-use grn_io::saved::ACTIVITIES_FILE;
+use grn_io::saved::{ACTIVITIES_FILE, MANY_ACTIVITIES_FILE};
 use grn_io::write::{self, Folder};
 
 /// The false discovery rate up to which a summary counts associations.
@@ -20,7 +20,7 @@ pub struct TestedActivities {
 
 impl TestedActivities {
     pub(crate) fn new(activities: Activities, traits: &[Trait]) -> Self {
-        Self { associations: Association::all(&activities.values, traits), activities }
+        Self { associations: Association::all(&activities, traits), activities }
     }
 
     /// The table `associations`, if there are traits.
@@ -45,7 +45,11 @@ impl TestedActivities {
     }
 
     pub(crate) fn write(&self, folder: &mut Folder) -> grn_io::Result<()> {
-        folder.write(ACTIVITIES_FILE, |out| write::activities(out, &self.activities))?;
+        if self.activities.are_many() {
+            folder.write_at(MANY_ACTIVITIES_FILE, |path| write::h5ad::activities(path, &self.activities))?;
+        } else {
+            folder.write(ACTIVITIES_FILE, |out| write::activities(out, &self.activities))?;
+        }
         self.table().iter().try_for_each(|table| folder.write_table(table))
     }
 }

@@ -1,10 +1,11 @@
-use grn_core::activity::{ActivityModel, Readout, Trait};
+use grn_core::activity::{ActivityModel, Readout};
 use grn_core::prepare::{Preparation, PrepareConfig};
 use grn_core::{Dataset, EdgeColumn, FEWEST_TARGETS, Fit, FitError, Learner, Measurements, Run, Signatures};
 use grn_io::write::JobResult;
 
 use crate::TestedActivities;
 use crate::cost::memory;
+use crate::load::LoadedData;
 
 /// A result with the data that it was fitted to.
 pub struct Fitted {
@@ -45,9 +46,10 @@ impl Fitted {
         }
     }
 
-    /// Measures the learner's regulons or modules in `data`, the samples as they were read. If it has none and there are
+    /// Measures the learner's regulons or modules in the samples as they were read. If it has none and there are
     /// traits to test, its selected edges stand in.
-    pub(super) fn add_activities(&mut self, data: &Measurements, traits: &[Trait], run: &Run) -> Result<(), FitError> {
+    pub(super) fn add_activities(&mut self, loaded: &LoadedData, run: &Run) -> Result<(), FitError> {
+        let LoadedData { data, traits, prepare, .. } = loaded;
         let of_edges = || (!traits.is_empty()).then(|| Signatures::of_edges(&self.fit.edges, &self.data));
         let Some(signatures) = self.fit.signatures.clone().or_else(of_edges).filter(|own| !own.sets.is_empty()) else {
             if !traits.is_empty() {
@@ -55,7 +57,8 @@ impl Fitted {
             }
             return Ok(());
         };
-        let batch = self.preparation.batches.as_ref().map(|batches| batches.column.as_str());
+        // Not within donors, who are what the tests compare.
+        let batch = prepare.batch.as_deref();
         let (model, activities) = ActivityModel::learn(
             signatures,
             &Readout::prepared(&self.preparation.find_in(data, run)?, &self.preparation),

@@ -15,7 +15,9 @@ pub(super) fn cross_validate(
     count: usize,
     run: &Run,
 ) -> Result<Option<HeldOut>, FitError> {
-    let data = &loaded.data;
+    // A model of pools is tested on pools.
+    let pooled = loaded.prepare.pooled(&loaded.data, &run.part("pools", 0))?;
+    let (data, prepare) = pooled.as_ref().map_or((&loaded.data, &loaded.prepare), |(data, prepare)| (data, prepare));
     let folds = folds(data, count, run);
     let test = |fold: usize| {
         let (held_out, run) = (data.with_units(&folds[fold]), run.part("fold", fold));
@@ -24,7 +26,7 @@ pub(super) fn cross_validate(
             return Ok(Accuracy::default());
         }
         let training: Vec<Unit> = [&folds[..fold], &folds[fold + 1..]].concat().concat();
-        let fitted = Fitted::new(&data.with_units(&training), &loaded.prepare, learner, &run)?;
+        let fitted = Fitted::new(&data.with_units(&training), prepare, learner, &run)?;
         let predictor = fitted.fit.predictor.ok_or_else(|| FitError::Unsuitable("a fold gave no model".into()))?;
         Ok(Predicted::new(&fitted.preparation, &*predictor, &fitted.preparation.find_in(&held_out, &run)?, &run)?
             .accuracy)

@@ -43,7 +43,7 @@ impl Job<'_> {
         let (fitted, cost) = measure(|| {
             let mut fitted = Fitted::new(&loaded.data, &loaded.prepare, stand_in.unwrap_or(learner), run)?;
             fitted.mark_prior_edges();
-            fitted.add_activities(&loaded.data, &loaded.traits, run).map(|()| fitted)
+            fitted.add_activities(loaded, run).map(|()| fitted)
         });
         let mut fitted = fitted?;
         fitted.fit.tables.extend(loaded.sample_checks.clone());

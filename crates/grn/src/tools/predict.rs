@@ -5,7 +5,7 @@ use std::path::Path;
 
 use grn_core::activity::{ActivityModel, Readout};
 use grn_core::prepare::{FEWEST_RESCALED, Mismatch, NewData, Preparation, Rescaling};
-use grn_core::text::significant;
+use grn_core::text::{significant, thousands};
 use grn_core::{FitError, Predictor, Run, Task};
 use grn_io::saved::{ACTIVITIES_FILE, Model};
 use grn_io::write::{self, Folder};
@@ -15,6 +15,8 @@ use crate::load::Purpose;
 use crate::{Data, Engine, Error, FitResult, Fitted, Predicted, Result, TestedActivities, VERSION};
 
 const RECORD: &str = "predict.json";
+/// More cells than make this many values get only their activities.
+const MOST_PREDICTED: usize = 100_000_000;
 const PREDICTED: &str = "predicted.tsv";
 const LOG_DENSITY: &str = "log_density.tsv";
 
@@ -89,7 +91,17 @@ impl Engine {
         let is_forecast = predictor.is_some_and(|predictor| predictor.task() == Task::Forecast);
         let rescale = loaded.rescale.or(is_forecast.then_some(false));
         new.rescaling = rescaling(preparation, &new, rescale, &run).map_err(&failed)?;
-        let expression = predictor.map(|predictor| Predicted::new(preparation, predictor, &new, &run));
+        let values = preparation.genes.len() * loaded.data.expression().samples();
+        let is_too_large = loaded.data.streamed().is_some() && values > MOST_PREDICTED;
+        if is_too_large && predictor.is_some() {
+            let problem = format!("the genes were not predicted, since that would give {} values", thousands(values));
+            if activities.is_none() {
+                return Err(Error::Failed(format!("{}: {problem}. Give fewer cells", loaded.origin)));
+            }
+            run.notice(problem);
+        }
+        let expression =
+            predictor.filter(|_| !is_too_large).map(|predictor| Predicted::new(preparation, predictor, &new, &run));
         let measure = |model: &ActivityModel| {
             let activities = model.apply(&Readout::prepared(&new, preparation));
             activities.map(|activities| TestedActivities::new(activities, &loaded.traits))

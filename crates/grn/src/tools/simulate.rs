@@ -28,18 +28,21 @@ impl Engine {
             let Simulation { data, edges, modules } =
                 (Model::named(model)?.simulate)(settings.clone(), &Run::new(self.seed()))?;
             write::dataset_files(&mut folder, &data)?;
+            let names = data.names();
             let gold = Table::new("gold")
-                .text("regulator", edges.iter().map(|edge| data.regulator_name(edge.0)))
+                .text("regulator", edges.iter().map(|edge| &names[edge.0]))
                 .text("target", edges.iter().map(|edge| &data.genes()[edge.1]))
                 .text("sign", edges.iter().map(|edge| edge.2.symbol()));
             folder.write_table(&gold)?;
-            let [members, splits, ..] = write::module_tables(&modules, &data);
-            for table in [members, splits].into_iter().filter(|table| table.rows() > 0) {
+            let tables = (!modules.is_empty()).then(|| write::module_tables(&modules, &data.unprepared()));
+            for table in
+                tables.into_iter().flat_map(|[members, splits, ..]| [members, splits]).filter(|table| table.rows() > 0)
+            {
                 folder.write_table(&Table { name: format!("true_{}", table.name), ..table })?;
             }
             let files = folder.staged().to_vec();
             folder.commit(&json!({ "version": VERSION, "model": model, "settings": settings, "seed": self.seed() }))?;
-            Ok(Simulated { data: data.into(), edges: edges.len(), files })
+            Ok(Simulated { data, edges: edges.len(), files })
         })
     }
 }

@@ -6,25 +6,33 @@ use super::Tested;
 use crate::simd::dot;
 use crate::stats::{Scale, ranks, varies};
 
-/// The difference between the mean of the `members` and that of the rest, by Student's and Welch's t tests. Each side
-/// needs two values, and the members are in ascending order.
-pub fn two_groups(values: &[f64], members: &[usize]) -> Tested {
-    if !varies(values) {
-        return Tested::NOTHING;
+/// Values, groups of which are tested against the rest.
+pub struct Whole<'a> {
+    values: &'a [f64],
+    /// None if they do not vary.
+    all: Option<Group>,
+}
+
+impl<'a> Whole<'a> {
+    /// Prepares the values.
+    pub fn of(values: &'a [f64]) -> Self {
+        Self { values, all: varies(values).then(|| Group::of(values)) }
     }
-    let mut next_member = members.iter().peekable();
-    let (mut inside, mut outside) = (Vec::new(), Vec::with_capacity(values.len()));
-    for (place, &value) in values.iter().enumerate() {
-        if next_member.next_if_eq(&&place).is_some() { inside.push(value) } else { outside.push(value) }
+
+    /// The difference between the mean of the `members` and that of the rest, by Student's and Welch's t tests. Each side
+    /// needs two values.
+    pub fn test_against_rest(&self, members: &[usize]) -> Tested {
+        let Some(all) = self.all else { return Tested::NOTHING };
+        let inside = Group::of(&members.iter().map(|&member| self.values[member]).collect::<Vec<_>>());
+        let outside = all.without(inside);
+        let (effect, freedom) = (inside.mean - outside.mean, inside.count + outside.count - 2.0);
+        let pooled = (inside.scatter + outside.scatter) / freedom * (inside.count.recip() + outside.count.recip());
+        let apart = inside.variance_of_mean() + outside.variance_of_mean();
+        let shares = [inside, outside].map(|group| (group.variance_of_mean() / apart).powi(2) / (group.count - 1.0));
+        let student = t_test(effect * effect, pooled, freedom);
+        let welch = if apart > 0.0 { t_test(effect * effect, apart, (shares[0] + shares[1]).recip()) } else { 0.0 };
+        Tested { effect, p: student.max(welch) }
     }
-    let (inside, outside) = (Group::of(&inside), Group::of(&outside));
-    let (effect, freedom) = (inside.mean - outside.mean, inside.count + outside.count - 2.0);
-    let pooled = (inside.scatter + outside.scatter) / freedom * (inside.count.recip() + outside.count.recip());
-    let apart = inside.variance_of_mean() + outside.variance_of_mean();
-    let shares = [inside, outside].map(|group| (group.variance_of_mean() / apart).powi(2) / (group.count - 1.0));
-    let student = t_test(effect * effect, pooled, freedom);
-    let welch = if apart > 0.0 { t_test(effect * effect, apart, (shares[0] + shares[1]).recip()) } else { 0.0 };
-    Tested { effect, p: student.max(welch) }
 }
 
 #[derive(Clone, Copy)]
@@ -39,6 +47,13 @@ impl Group {
         let count = values.len() as f64;
         let mean = values.iter().sum::<f64>() / count;
         Self { count, mean, scatter: values.iter().map(|value| (value - mean).powi(2)).sum() }
+    }
+
+    fn without(self, part: Self) -> Self {
+        let count = self.count - part.count;
+        let mean = self.mean + (self.mean - part.mean) * part.count / count;
+        let between = (part.mean - mean).powi(2) * part.count * count / self.count;
+        Self { count, mean, scatter: (self.scatter - part.scatter - between).max(0.0) }
     }
 
     fn variance_of_mean(&self) -> f64 {

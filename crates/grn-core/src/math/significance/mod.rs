@@ -4,7 +4,7 @@ mod cox;
 mod linear;
 
 pub use cox::{Cox, Outcome};
-pub use linear::{Correlation, two_groups};
+pub use linear::{Correlation, Whole};
 
 /// The result of a test.
 #[derive(Clone, Copy, Debug, PartialEq)]

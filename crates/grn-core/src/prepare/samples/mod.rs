@@ -1,6 +1,7 @@
 //! Checks of samples. A learner takes the number of samples for the amount of evidence, so copies must count once,
 //! and one wild sample makes any two genes correlate.
 
+mod cells;
 mod duplicates;
 mod probe;
 #[cfg(test)]
@@ -59,22 +60,28 @@ impl PrepareConfig {
     fn judge_samples(&self, data: &Measurements, transform: Transformed) -> (Vec<Verdict>, Vec<Vec<Unit>>) {
         let design = data.design();
         let mut verdicts = vec![Verdict::Kept; design.samples().len()];
-        if !self.drop_wild_samples && !self.merge_duplicates {
+        let faint = cells::faint(data, self.min_genes.or((!self.drop_wild_samples).then_some(0)));
+        faint.iter().for_each(|&sample| verdicts[sample] = Verdict::LeftOut(Fault::Faint));
+        if !self.drop_wild_samples && !self.merge_duplicates && faint.is_empty() {
             return (verdicts, Vec::new());
         }
-        let mut probe = Probe::new(data, transform);
-        if self.drop_wild_samples {
-            for (sample, fault) in wild::find(data, &probe) {
+        // Among many cells, one wild one drowns in its pool.
+        let mut probe = data.streamed().is_none().then(|| Probe::new(data, transform));
+        if let Some(probe) = &mut probe {
+            faint.iter().for_each(|&sample| probe.forget(sample));
+            for (sample, fault) in if self.drop_wild_samples { wild::find(data, probe) } else { Vec::new() } {
                 verdicts[sample] = Verdict::LeftOut(fault);
                 probe.forget(sample);
             }
         }
-        let mut units = data.canonical_units(&probe.genes);
+        let mut units = data.canonical_units(probe.as_ref().map_or(&[], |probe| &probe.genes));
         units.retain(|unit| design.samples_of(unit).iter().any(|&sample| verdicts[sample] == Verdict::Kept));
-        let mut groups = if self.merge_duplicates {
-            duplicates::group(&units, &probe, design, self.batch.as_deref())
-        } else {
-            units.into_iter().map(|unit| vec![unit]).collect()
+        let mut groups = match (&probe, data.streamed()) {
+            (Some(probe), _) if self.merge_duplicates => {
+                duplicates::group(&units, probe, design, self.batch.as_deref())
+            }
+            (_, Some(streamed)) if self.merge_duplicates => cells::copies(&units, streamed, design),
+            _ => units.into_iter().map(|unit| vec![unit]).collect(),
         };
         for group in groups.iter_mut().filter(|group| group.len() > 1) {
             group.sort_by_key(|unit| &design.samples()[design.samples_of(unit)[0]]);
@@ -93,12 +100,12 @@ impl PrepareConfig {
 
 fn announce(verdicts: &[Verdict], design: &Design, run: &Run) {
     let judged = || design.samples().iter().zip(verdicts);
-    for fault in [Fault::Empty, Fault::Wild] {
+    for fault in [Fault::Empty, Fault::Faint, Fault::Wild] {
         let names: Vec<&String> =
             judged().filter(|(_, verdict)| **verdict == Verdict::LeftOut(fault)).map(|(name, _)| name).collect();
         if !names.is_empty() {
             let samples = count(names.len(), fault.noun());
-            run.notice(format!("left out {samples}: {}; `drop_wild_samples` changes that", examples(names)));
+            run.notice(format!("left out {samples}: {}; `{}` changes that", examples(names), fault.setting()));
         }
     }
     let merged: Vec<&String> =

@@ -24,6 +24,7 @@ const MOST_SUSPECTS: f64 = 0.2;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Fault {
     Empty,
+    Faint,
     Wild,
 }
 
@@ -31,13 +32,19 @@ impl Fault {
     pub fn noun(self) -> &'static str {
         match self {
             Self::Empty => "empty sample",
+            Self::Faint => "nearly empty cell",
             Self::Wild => "wild sample",
         }
+    }
+
+    pub fn setting(self) -> &'static str {
+        if self == Self::Faint { "min_genes" } else { "drop_wild_samples" }
     }
 
     pub fn reason(self) -> &'static str {
         match self {
             Self::Empty => "every value is zero or missing",
+            Self::Faint => "it shows too few genes",
             Self::Wild => "most genes are far from their usual level, and no other sample is like it",
         }
     }

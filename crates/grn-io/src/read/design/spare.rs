@@ -9,7 +9,7 @@ use super::time::Time;
 use crate::read::clues::Clues;
 use crate::read::labels::usual_spellings;
 use crate::read::text::{Decimal, is_missing};
-use crate::read::words::{Role, has_word, is_batch, is_condition, is_subject, key, role};
+use crate::read::words::{Role, has_word, is_batch, is_condition, is_library, is_subject, key, role};
 
 const TIME_WORDS: [&str; 11] =
     ["time", "timepoint", "tp", "hour", "hours", "hrs", "day", "days", "week", "weeks", "visit"];
@@ -61,6 +61,22 @@ impl<'a> SpareColumns<'a> {
         ));
         self.is_any_used = true;
         Some(batch.name.clone())
+    }
+
+    /// Takes the column that says whom or which sample each cell came from.
+    pub fn take_donor(&mut self, notices: &mut Vec<String>) -> Option<String> {
+        let find = |is_kind: fn(&str) -> bool| {
+            let is_donor = |column: &&Annotation| is_kind(&column.name) && levels(column) > 1 && has_groups(column);
+            self.design.annotations().iter().find(is_donor)
+        };
+        let donor = find(is_subject).or_else(|| find(is_library))?;
+        self.columns.retain(|column| column.name != donor.name);
+        self.is_any_used = true;
+        let (name, donors) = (shorten(&donor.name), count(levels(donor), "donor"));
+        notices.push(format!(
+            "took column `{name}` as the cells' {donors}: their differences make no edges, and tests count them; --donor none changes that"
+        ));
+        Some(donor.name.clone())
     }
 
     /// Names each column that looks like a part of the design, and the others among those of the user's `sheet`.

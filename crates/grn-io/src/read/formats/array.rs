@@ -23,8 +23,7 @@ pub(super) fn read(path: &Path, array: &Array, clues: &Clues) -> Result<Matrix> 
     let by_rows = genes_in == GenesIn::Rows;
     let (genes, cells, side) = if by_rows { (rows, columns, "rows") } else { (columns, rows, "columns") };
     let source = |visit: Visit| {
-        numbers.visit(|row, column, value| if by_rows { visit(row, column, value) } else { visit(column, row, value) });
-        Ok(())
+        numbers.visit(|row, column, value| if by_rows { visit(row, column, value) } else { visit(column, row, value) })
     };
     let cells = Cells {
         format: "in-memory matrix",
@@ -34,5 +33,5 @@ pub(super) fn read(path: &Path, array: &Array, clues: &Clues) -> Result<Matrix> 
         features: features.clone(),
         source: &source,
     };
-    Ok(Matrix { orientation: format!("genes in {side}, by {reason}"), ..cells.into_matrix(path)? })
+    Ok(Matrix { orientation: format!("genes in {side}, by {reason}"), ..cells.into_matrix(path, clues)? })
 }

@@ -1,16 +1,17 @@
-//! Single-cell matrices, which stay sparse.
+//! Single-cell matrices, which are never made dense.
 
 use std::collections::HashSet;
 use std::path::Path;
 
 use grn_core::prepare::LARGEST_VALUE;
 use grn_core::text::{count, examples};
-use grn_core::{Annotation, SparseProfiles};
+use grn_core::{Annotation, CellWriter, Expression, StreamedProfiles};
 
+use crate::read::clues::Clues;
 use crate::read::limits;
 use crate::read::matrix::Matrix;
 use crate::read::words::key;
-use crate::{Error, Result};
+use crate::{Error, Result, TemporaryShelf};
 
 /// Takes a gene, a cell and its value.
 pub type Visit<'a> = &'a mut dyn FnMut(usize, usize, f64);
@@ -41,7 +42,7 @@ pub(crate) struct Cells<'a> {
 }
 
 impl Cells<'_> {
-    pub fn into_matrix(mut self, path: &Path) -> Result<Matrix> {
+    pub fn into_matrix(mut self, path: &Path, clues: &Clues) -> Result<Matrix> {
         let refuse = |problem: String| Error::new(path, problem);
         limits::check_shape(self.genes.len(), self.cells.len()).map_err(refuse)?;
         let mut matrix = Matrix::new(path, self.format);
@@ -53,30 +54,29 @@ impl Cells<'_> {
         if kept.is_empty() || self.cells.is_empty() {
             return Err(refuse("it holds no gene, or no cell".into()));
         }
-        matrix.expression = self.values(&kept).map_err(refuse)?.into();
+        let values = Expression::from(self.values(&kept, clues).map_err(refuse)?);
+        // Many small files may make a large whole.
+        matrix.expression =
+            if values.is_large() || clues.config.expression.len() > 1 { values } else { values.in_memory() };
         self.columns.retain(|column| column.labels.len() == self.cells.len());
         (matrix.samples, matrix.sheet.columns, matrix.sheet.is_incidental) = (Some(self.cells), self.columns, true);
         Ok(matrix)
     }
 
     /// The rows of the `kept` features, after checking each value.
-    fn values(&self, kept: &[usize]) -> std::result::Result<SparseProfiles, String> {
+    fn values(&self, kept: &[usize], clues: &Clues) -> std::result::Result<StreamedProfiles, String> {
         let mut rows = vec![None; self.genes.len()];
         kept.iter().zip(0..).for_each(|(&gene, row)| rows[gene] = Some(row));
-        let mut values =
-            SparseProfiles::zeros(kept.iter().map(|&gene| self.genes[gene].clone()).collect(), self.cells.len());
-        let (mut problem, mut stored) = (None, 0);
-        (self.source)(&mut |gene, cell, value| {
-            stored += usize::from(value != 0.0);
-            match rows.get(gene).filter(|_| cell < self.cells.len()) {
-                None => problem = Some("an entry lies outside the matrix, so the file is damaged"),
-                Some(_) if value.abs() > LARGEST_VALUE => problem = Some("it holds an infinite value. Replace it"),
-                Some(&Some(row)) if stored <= limits::VALUES => values.add(row, cell, value),
-                Some(_) => {}
-            }
+        let mut writer = CellWriter::new(clues.shelf.cloned().unwrap_or_else(TemporaryShelf::empty), self.cells.len());
+        let mut problem = None;
+        (self.source)(&mut |gene, cell, value| match rows.get(gene).filter(|_| cell < self.cells.len()) {
+            None => problem = Some("an entry lies outside the matrix, so the file is damaged"),
+            Some(_) if value.abs() > LARGEST_VALUE => problem = Some("it holds an infinite value. Replace it"),
+            Some(&Some(row)) => writer.add(row, cell, value),
+            Some(None) => {}
         })?;
-        limits::check(stored, limits::VALUES, "values that are not zero")?;
-        problem.map_or(Ok(values), |problem| Err(problem.into()))
+        problem.map_or(Ok(()), Err)?;
+        writer.finish(kept.iter().map(|&gene| self.genes[gene].clone()).collect()).map_err(|cause| cause.0)
     }
 
     /// The features that are genes. Where no type is that of gene expression, the types are biotypes.

@@ -23,6 +23,7 @@ use crate::saved::EDGES_FILE;
 use crate::{Error, Result, checksum, checksum_of};
 
 const HDF5: &[u8] = b"\x89HDF";
+const USER_BLOCK: usize = 512;
 const ZIP: &[u8] = b"PK\x03\x04";
 
 /// Reads one expression file.
@@ -33,8 +34,8 @@ pub(super) fn matrix(source: &Source, clues: &Clues) -> Result<Matrix> {
     }
     if source.is_file() {
         if let Some(files) = tenx::files(path)? {
-            return tenx::read(path, &files);
-        } else if start(path)? == HDF5 {
+            return tenx::read(path, &files, clues);
+        } else if is_hdf5(path)? {
             return hdf5::read(path, clues);
         }
     }
@@ -67,9 +68,15 @@ fn rows_of(source: &Source, worksheet: Option<&str>) -> Result<Rows> {
         Some(Content::Table(frame)) => Rows::of_frame(path, frame),
         Some(Content::Lines(lines) | Content::Sets(lines)) => Rows::of_lines(path, lines.clone()),
         Some(Content::Array(_)) => Err(Error::new(path, "this must be a table, not a sparse matrix or an AnnData")),
-        None if start(path)? == ZIP => xlsx::rows(path, worksheet),
+        None if start(path)?.starts_with(ZIP) => xlsx::rows(path, worksheet),
         None => Rows::open(path),
     }
+}
+
+/// The signature may follow a block of 512 bytes.
+fn is_hdf5(path: &Path) -> Result<bool> {
+    let start = start(path)?;
+    Ok(start.starts_with(HDF5) || start.get(USER_BLOCK..) == Some(HDF5))
 }
 
 /// The first bytes, which name a binary format.
@@ -78,6 +85,8 @@ fn start(path: &Path) -> Result<Vec<u8>> {
         return Err(Error::new(path, "it is a folder, a pipe or a device. Name a file"));
     }
     let mut bytes = Vec::new();
-    File::open(path).and_then(|file| file.take(4).read_to_end(&mut bytes)).map_err(Error::cannot("open", path))?;
+    File::open(path)
+        .and_then(|file| file.take((USER_BLOCK + HDF5.len()) as u64).read_to_end(&mut bytes))
+        .map_err(Error::cannot("open", path))?;
     Ok(bytes)
 }

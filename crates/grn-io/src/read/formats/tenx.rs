@@ -1,12 +1,13 @@
 //! A 10x folder: a Matrix Market file, with its features and barcodes beside it.
 
+use std::cell::Cell;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
 use grn_core::Annotation;
 
 use super::cells::{Cells, Visit};
-use crate::read::limits;
+use crate::read::clues::Clues;
 use crate::read::matrix::Matrix;
 use crate::read::text::{self, Rows};
 use crate::read::words::words;
@@ -79,16 +80,15 @@ fn companion(matrix: &Path, kinds: [&str; 2]) -> Result<PathBuf> {
     fits.max_by_key(|fit| fit.0).map(|fit| fit.1.clone()).ok_or_else(absent)
 }
 
-pub(super) fn read(path: &Path, [matrix, features, barcodes]: &[PathBuf; 3]) -> Result<Matrix> {
+pub(super) fn read(path: &Path, [matrix, features, barcodes]: &[PathBuf; 3], clues: &Clues) -> Result<Matrix> {
     let lines = |path: &Path| Rows::open(path)?.map(|row| row?.texts(path)).collect::<Result<Vec<Vec<String>>>>();
     let (features, barcodes) = (lines(features)?, lines(barcodes)?);
     let column = |rows: &[Vec<String>], index: usize| {
         rows.iter().map(|cells| cells[index.min(cells.len() - 1)].clone()).collect()
     };
-    let entries = entries(matrix, [features.len(), barcodes.len()])?;
+    let (shape, fault) = ([features.len(), barcodes.len()], Cell::new(None));
     let source = |visit: Visit| {
-        entries.iter().for_each(|&(gene, cell, value)| visit(gene as usize, cell as usize, value));
-        Ok(())
+        entries(matrix, shape, visit).map_err(|error| fault.set(Some(error))).map_err(|()| String::new())
     };
     let kinds = features.iter().map(|cells| cells.get(2).cloned().unwrap_or_default()).collect();
     let (genes, cells) = (column(&features, 1), column(&barcodes, 0));
@@ -96,15 +96,15 @@ pub(super) fn read(path: &Path, [matrix, features, barcodes]: &[PathBuf; 3]) -> 
         .map(|(name, labels)| Annotation { name: name.into(), labels });
     let cells =
         Cells { format: "10x folder", genes, cells, columns: Vec::new(), features: features.into(), source: &source };
+    let read = cells.into_matrix(path, clues).map_err(|error| fault.take().unwrap_or(error))?;
     // STARsolo shares out the reads that map to several genes.
-    Ok(Matrix { are_counts: plain_name(matrix).starts_with("UniqueAndMult"), ..cells.into_matrix(path)? })
+    Ok(Matrix { are_counts: plain_name(matrix).starts_with("UniqueAndMult"), ..read })
 }
 
-/// Each entry as (gene, cell, value). Nothing is allocated on the word of the header.
-fn entries(path: &Path, shape: [usize; 2]) -> Result<Vec<(u32, u32, f64)>> {
-    limits::check_shape(shape[0], shape[1]).map_err(|problem| Error::new(path, problem))?;
+/// Visits each entry.
+fn entries(path: &Path, shape: [usize; 2], visit: Visit) -> Result<()> {
     let mut text = BufReader::with_capacity(1 << 16, text::open(path).map_err(Error::cannot("open", path))?);
-    let (mut bytes, mut line, mut claimed, mut entries) = (Vec::new(), 0, None, Vec::new());
+    let (mut bytes, mut line, mut claimed, mut entries) = (Vec::new(), 0, None, 0);
     // kallisto writes a row for each cell.
     let mut is_turned = plain_name(path).starts_with("cells_x_");
     while {
@@ -133,7 +133,8 @@ fn entries(path: &Path, shape: [usize; 2]) -> Result<Vec<(u32, u32, f64)>> {
         else {
             return Err(refuse("this line needs three numbers".into()));
         };
-        let is_place = |number: f64, size: usize| number >= 1.0 && number <= size as f64 && number.fract() == 0.0;
+        let is_place =
+            |number: f64, size: usize| number >= 1.0 && number <= size as f64 && number == (number as usize) as f64;
         if claimed.is_none() && row != column {
             is_turned = [column, row] == shape.map(|size| size as f64);
         }
@@ -147,18 +148,19 @@ fn entries(path: &Path, shape: [usize; 2]) -> Result<Vec<(u32, u32, f64)>> {
                 )));
             }
             Some(_) if is_place(row, shape[0]) && is_place(column, shape[1]) => {
-                entries.push((row as u32 - 1, column as u32 - 1, value))
+                visit(row as usize - 1, column as usize - 1, value);
+                entries += 1;
             }
             Some(_) => return Err(refuse(format!("this entry lies outside the {} x {} matrix", shape[0], shape[1]))),
         }
     }
     let (claimed, line) = claimed.unwrap_or((1.0, 1));
-    if claimed != entries.len() as f64 {
+    if claimed != entries as f64 {
         return Err(Error::at(
             path,
             line,
-            format!("it claims {claimed} entries, and the file has {}. Check that it was copied whole", entries.len()),
+            format!("it claims {claimed} entries, and the file has {entries}. Check that it was copied whole"),
         ));
     }
-    Ok(entries)
+    Ok(())
 }

@@ -9,7 +9,7 @@ use crate::read::limits;
 pub type Outcome<T> = std::result::Result<T, String>;
 
 /// The values that are read at once.
-const WINDOW: u64 = 1 << 22;
+const WINDOW: u64 = 1 << 20;
 
 pub struct Hdf5(File);
 

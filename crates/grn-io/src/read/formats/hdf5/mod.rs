@@ -12,10 +12,14 @@ use super::cells::{self, Cells, Visit};
 use crate::read::clues::Clues;
 use crate::read::limits;
 use crate::read::matrix::Matrix;
+use crate::read::words::{key, may_give_design};
 use crate::{Error, Result};
 
 /// AnnData keeps the values from before scaling and the choice of genes under this name.
 const RAW: &str = "raw";
+
+/// An atlas has dozens of columns about each cell. Of more cells than this, only those that may be used are read.
+const MOST_DESCRIBED: usize = 20_000;
 
 /// Where a file has its parts.
 #[derive(Default)]
@@ -43,8 +47,10 @@ pub(super) fn read(path: &Path, clues: &Clues) -> Result<Matrix> {
     // A column of a kind that cannot be read is no reason to refuse the values.
     let column =
         |(name, path): &(String, String)| Some(Annotation { name: name.clone(), labels: file.labels(path).ok()? });
-    let columns =
-        parts.sheet.map(|group| members(&file, group)).unwrap_or_default().iter().filter_map(column).collect();
+    let (mut described, named) =
+        (parts.sheet.map(|group| members(&file, group)).unwrap_or_default(), clues.named_columns());
+    described.retain(|(name, _)| cells.len() <= MOST_DESCRIBED || named.contains(&key(name)) || may_give_design(name));
+    let columns = described.iter().filter_map(column).collect();
     let features = parts.features.iter().filter(|(name, _)| cells::is_used(name)).filter_map(column).collect();
     let shape = if parts.by_gene { [genes.len(), cells.len()] } else { [cells.len(), genes.len()] };
     let source = |visit: Visit| {
@@ -53,7 +59,7 @@ pub(super) fn read(path: &Path, clues: &Clues) -> Result<Matrix> {
         })
     };
     let mut matrix =
-        Cells { format: parts.format, genes, cells, columns, features, source: &source }.into_matrix(path)?;
+        Cells { format: parts.format, genes, cells, columns, features, source: &source }.into_matrix(path, clues)?;
     matrix.notices.extend(parts.notice);
     Ok(matrix)
 }

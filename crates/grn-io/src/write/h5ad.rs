@@ -1,0 +1,147 @@
+//! AnnData files, written without holding their values.
+
+use std::io;
+use std::path::Path;
+use std::sync::{Mutex, PoisonError};
+
+use grn_core::activity::Activities;
+use grn_core::names::groups;
+use grn_core::{Annotation, Design, StreamedProfiles};
+use hdf5_pure::mat::{Block, DataProducer, MatBuilder, MatError, Options};
+use hdf5_pure::{AttrValue, File, FileAccessProperties, FileBuilder, Group, MaxExtent, SyncPolicy};
+
+type Written = Result<(), hdf5_pure::Error>;
+
+/// The samples whose activities are fetched at once.
+const SAMPLES_AT_ONCE: usize = 2048;
+/// The values in a chunk of a sparse matrix.
+const CHUNK: u64 = 1 << 18;
+
+/// Writes a dense `X` with a row for each sample.
+pub fn activities(path: &Path, activities: &Activities) -> io::Result<()> {
+    // Only the library's writer of MAT files, which are HDF5 too, takes a matrix piece by piece.
+    let mut builder = MatBuilder::new(Options::default());
+    let rows = Rows { activities: activities.clone(), fetched: Mutex::default() };
+    let shape = [activities.names().len(), activities.samples.len()];
+    builder.write_blocks::<f32>("X", &shape, Box::new(rows)).map_err(io::Error::other)?;
+    builder.finish_to(io::BufWriter::new(std::fs::File::create(path)?)).map_err(io::Error::other)?;
+    edit(path, |file| {
+        encode(|name, value| file.dataset("X")?.set_attr(name, value), "array", "0.2.0")?;
+        describe(file, &activities.samples, &[], activities.names())
+    })
+}
+
+/// Writes cells, in their order, as a CSR matrix in single precision.
+pub fn cells(path: &Path, cells: &StreamedProfiles, design: &Design) -> io::Result<()> {
+    let mut builder = FileBuilder::new();
+    let mut matrix = builder.create_group("X");
+    matrix.create_dataset("data").with_f32_data(&[]).with_maxshape(&[MaxExtent::Unlimited]).with_chunks(&[CHUNK]);
+    matrix.create_dataset("indices").with_i32_data(&[]).with_maxshape(&[MaxExtent::Unlimited]).with_chunks(&[CHUNK]);
+    matrix.set_attr("shape", AttrValue::I64Array(vec![cells.samples() as i64, cells.names().len() as i64]));
+    builder.add_group(matrix.finish());
+    builder.write(path).map_err(io::Error::other)?;
+    edit(path, |file| {
+        let (mut starts, mut outcome) = (vec![0], Ok(()));
+        let mut append = |block: grn_core::Block| {
+            let before = starts[starts.len() - 1];
+            starts.extend(block.starts[1..].iter().map(|&start| before + start as i64));
+            let data: Vec<u8> = block.values.iter().flat_map(|&value| (value as f32).to_le_bytes()).collect();
+            file.dataset("X/data")?.append_raw(&data)?;
+            file.dataset("X/indices")?
+                .append_raw(&block.genes.iter().flat_map(|gene| gene.to_le_bytes()).collect::<Vec<u8>>())
+        };
+        cells.scan(std::convert::identity, |block| {
+            if outcome.is_ok() {
+                outcome = append(block);
+            }
+        });
+        outcome?;
+        let matrix = file.group("X")?;
+        matrix.create_dataset("indptr", |dataset| _ = dataset.with_i64_data(&starts))?;
+        encode(|name, value| matrix.set_attr(name, value), "csr_matrix", "0.1.0")?;
+        describe(file, design.samples(), design.annotations(), cells.names())
+    })
+}
+
+fn edit(path: &Path, change: impl FnOnce(&File) -> Written) -> io::Result<()> {
+    let whole = || {
+        let file = File::open_rw_with_options(path, FileAccessProperties::new().with_sync_policy(SyncPolicy::OnClose))?;
+        change(&file)?;
+        file.commit()?;
+        file.close()
+    };
+    whole().map_err(io::Error::other)
+}
+
+/// Adds `obs` and `var`.
+fn describe(file: &File, samples: &[String], columns: &[Annotation], variables: &[String]) -> Written {
+    let root = file.root();
+    encode(|name, value| root.set_attr(name, value), "anndata", "0.1.0")?;
+    for (name, index, columns) in [("obs", samples, columns), ("var", variables, &[])] {
+        let frame = root.create_group(name)?;
+        encode(|name, value| frame.set_attr(name, value), "dataframe", "0.2.0")?;
+        frame.set_attr("_index", AttrValue::VarLenString("_index".into()))?;
+        let order = columns.iter().map(|column| column.name.clone()).collect();
+        frame.set_attr(
+            "column-order",
+            if columns.is_empty() { AttrValue::F64Array(Vec::new()) } else { AttrValue::VarLenStringArray(order) },
+        )?;
+        strings(&frame, "_index", index.iter())?;
+        columns.iter().try_for_each(|column| categories(&frame, column))?;
+    }
+    Ok(())
+}
+
+fn categories(frame: &Group, Annotation { name, labels }: &Annotation) -> Written {
+    let (column, levels, mut codes) = (frame.create_group(name)?, groups(labels), vec![0; labels.len()]);
+    for (members, code) in levels.iter().zip(0..) {
+        members.iter().for_each(|&member| codes[member] = code);
+    }
+    encode(|name, value| column.set_attr(name, value), "categorical", "0.2.0")?;
+    column.set_attr("ordered", AttrValue::I8(0))?;
+    column.create_dataset("codes", |dataset| {
+        dataset.with_i32_data(&codes);
+        encoding("array", "0.2.0").into_iter().for_each(|(name, value)| _ = dataset.set_attr(name, value));
+    })?;
+    strings(&column, "categories", levels.iter().map(|members| &labels[members[0]]))
+}
+
+fn strings<'a>(group: &Group, name: &str, texts: impl Iterator<Item = &'a String>) -> Written {
+    let texts: Vec<&str> = texts.map(String::as_str).collect();
+    let created = group.create_dataset(name, |dataset| {
+        dataset.with_vlen_strings(&texts);
+        encoding("string-array", "0.2.0").into_iter().for_each(|(name, value)| _ = dataset.set_attr(name, value));
+    });
+    created.map(drop)
+}
+
+fn encoding(kind: &str, version: &str) -> [(&'static str, AttrValue); 2] {
+    [("encoding-type", kind), ("encoding-version", version)]
+        .map(|(name, text)| (name, AttrValue::VarLenString(text.into())))
+}
+
+fn encode(mut set: impl FnMut(&str, AttrValue) -> Written, kind: &str, version: &str) -> Written {
+    encoding(kind, version).into_iter().try_for_each(|(name, value)| set(name, value))
+}
+
+/// Activities, sample after sample.
+struct Rows {
+    activities: Activities,
+    /// The position of the first of some values, and those values.
+    fetched: Mutex<(usize, Vec<f32>)>,
+}
+
+impl DataProducer for Rows {
+    fn block_bytes(&self, block: Block, out: &mut Vec<u8>) -> Result<(), MatError> {
+        let (sets, samples) = (self.activities.names().len(), self.activities.samples.len());
+        let wanted = block.first_element as usize..(block.first_element + block.elements) as usize;
+        let (first, values) = &mut *self.fetched.lock().unwrap_or_else(PoisonError::into_inner);
+        if wanted.start < *first || wanted.end > *first + values.len() {
+            let from = wanted.start / sets;
+            let to = samples.min(wanted.end.div_ceil(sets).max(from + SAMPLES_AT_ONCE));
+            (*first, *values) = (from * sets, self.activities.of_samples(from..to));
+        }
+        out.extend(values[wanted.start - *first..wanted.end - *first].iter().flat_map(|value| value.to_le_bytes()));
+        Ok(())
+    }
+}
