@@ -3,6 +3,7 @@
 mod activities;
 mod beal;
 mod cases;
+mod cells;
 mod compare;
 mod config;
 mod download;

@@ -35,7 +35,8 @@ impl Observer for Console {
             time_left(stage, done, total).map_or(String::new(), |left| format!(", up to {} left", HumanDuration(left)));
         if !io::stderr().is_terminal() {
             *next = Instant::now() + Duration::from_secs(5);
-            return tracing::info!("{stage}: {done} of {total}{left}");
+            let steps = if total > 1 { format!(": {done} of {total}") } else { String::new() };
+            return tracing::info!("{stage}{steps}{left}");
         }
         *next = Instant::now() + Duration::from_millis(100);
         if let (Ok(mut bar), Ok(style)) = (BAR.lock(), ProgressStyle::with_template("{bar:30} {pos}/{len} {wide_msg}"))

@@ -5,7 +5,7 @@ use grn_core::standing::{Measure, Standing};
 use grn_core::stats::mean_and_sd;
 use grn_core::text::count;
 use grn_core::{Table, Task};
-use maud::{Markup, html};
+use maud::{Html, html};
 use serde::{Deserialize, Serialize};
 
 use crate::page;
@@ -88,7 +88,7 @@ impl Comparison {
         self.contestants.iter().position(|contestant| contestant.learner == learner).unwrap_or(0)
     }
 
-    fn group(&self, rows: &[Standing]) -> Markup {
+    fn group(&self, rows: &[Standing]) -> Html {
         let members: Vec<&Contestant> =
             self.contestants.iter().filter(|contestant| contestant.group == rows[0].group).collect();
         let mut cost = Plot::new("Accuracy against time", "seconds", "AUPR");
@@ -106,7 +106,7 @@ impl Comparison {
         }
     }
 
-    fn dataset(&self, rivals: &[&Contestant]) -> Markup {
+    fn dataset(&self, rivals: &[&Contestant]) -> Html {
         let scored: Vec<_> = rivals
             .iter()
             .filter_map(|rival| Some((rival.learner.as_str(), self.colour(&rival.learner), rival.scores.as_ref()?)))
@@ -124,7 +124,7 @@ impl Comparison {
         }
     }
 
-    fn held_out(&self, rivals: &[&Contestant], task: Task, title: &str) -> Markup {
+    fn held_out(&self, rivals: &[&Contestant], task: Task, title: &str) -> Html {
         let mut plot = Plot::new(title, "gain in held-out log density per value", "");
         for (rival, (_, folds)) in rivals
             .iter()
@@ -158,7 +158,7 @@ fn leaderboard(rows: &[Standing]) -> Table {
 }
 
 /// Precision-recall and ROC curves, each learner with its colour.
-pub fn curves(learners: &[(&str, usize, &Scores)]) -> Markup {
+pub fn curves(learners: &[(&str, usize, &Scores)]) -> Html {
     let (mut precision, mut roc) = (
         Plot::new("Precision and recall", "recall", "precision"),
         Plot::new("ROC", "false positive rate", "true positive rate"),

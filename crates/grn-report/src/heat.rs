@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use crate::page::{label, px};
 
@@ -20,7 +20,7 @@ pub fn cells(
     (x, y, width, height): (f64, f64, f64, f64),
     (rows, columns): (usize, usize),
     colour: impl Fn(usize, usize) -> String,
-) -> Markup {
+) -> Html {
     let mut paths: BTreeMap<String, String> = BTreeMap::new();
     for row in 0..rows {
         let (colours, mut column): (Vec<String>, usize) = ((0..columns).map(|column| colour(row, column)).collect(), 0);
@@ -37,7 +37,7 @@ pub fn cells(
 }
 
 /// The key to [`shade`], with the texts for its low end, its middle and its high end.
-pub fn key(x: f64, y: f64, texts: [&str; 3]) -> Markup {
+pub fn key(x: f64, y: f64, texts: [&str; 3]) -> Html {
     html! {
         (cells((x, y, 132.0, 10.0), (1, STEPS + 1), |_, step| shade(2.0 * step as f64 / STEPS as f64 - 1.0)))
         (label(x - 4.0, y + 9.0, "end", texts[0])) (label(x + 66.0, y + 22.0, "middle", texts[1])) (label(x + 136.0, y + 9.0, "start", texts[2]))

@@ -2,7 +2,7 @@
 
 use grn_core::text::{count, examples, thousands};
 use grn_core::{PathwayClass, Stop, Table};
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use crate::{Report, comparison, modules, network, page, series};
 
@@ -26,7 +26,7 @@ impl Report<'_> {
         )
     }
 
-    fn summary(&self) -> Markup {
+    fn summary(&self) -> Html {
         let Self { about, data, fit, .. } = self;
         let hubs = network::hubs(self);
         html! {
@@ -51,7 +51,7 @@ impl Report<'_> {
         }
     }
 
-    fn diagnostics(&self) -> Option<Markup> {
+    fn diagnostics(&self) -> Option<Html> {
         let Self { about, fit, .. } = self;
         let classes = PathwayClass::table(&fit.pathway_classes);
         let is_shown = |table: &&Table| table.is_small() && table.rows() > 0 && table.columns.len() <= MOST_COLUMNS;

@@ -3,7 +3,7 @@
 use grn_core::enrichment::Enriched;
 use grn_core::text::{count, significant};
 use grn_core::{Module, PathwayClass, Split, Table};
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use crate::choose::distinct;
 use crate::plot::{Mark, Plot};
@@ -16,7 +16,7 @@ const SIGNIFICANT_Q: f64 = 0.05;
 /// With more classes than this, the descriptions of a GMT are hardly classes.
 const MOST_CLASSES: usize = 20;
 
-pub fn section(report: &Report) -> Option<Markup> {
+pub fn section(report: &Report) -> Option<Html> {
     let modules = report.fit.modules.as_ref().filter(|modules| !modules.is_empty())?;
     let root = |module: &Module| module.node(1).and_then(|node| node.split.clone());
     let significance = |module: &Module| root(module)?.significance;
@@ -61,7 +61,7 @@ pub fn section(report: &Report) -> Option<Markup> {
     })
 }
 
-fn pathway_use(classes: &[PathwayClass]) -> Markup {
+fn pathway_use(classes: &[PathwayClass]) -> Html {
     let chart = |title: &str, axis: &str, caption: &str, start: f64, values: Vec<f64>| {
         let mut plot = Plot::new(title, axis, "");
         plot.categories = classes.iter().map(|class| class.name.clone()).collect();

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use grn_core::text::significant;
 use grn_core::{Edge, Sign, Table};
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use crate::choose::distinct;
 use crate::page::{self, figure, label, px, upright_label};
@@ -15,7 +15,7 @@ const DRAWN: usize = 120;
 const LISTED: usize = 1000;
 const MATRIX_GENES: usize = 60;
 
-pub fn section(report: &Report) -> Markup {
+pub fn section(report: &Report) -> Html {
     let drawn = drawn(report);
     html! {
         @if drawn.is_empty() { p { "No edge has a score above zero." } } @else {
@@ -47,7 +47,7 @@ pub fn hubs(report: &Report) -> Vec<(usize, usize)> {
     hubs
 }
 
-fn graph(report: &Report, edges: &[Edge]) -> Markup {
+fn graph(report: &Report, edges: &[Edge]) -> Html {
     let genes = distinct(edges.iter().flat_map(|edge| [edge.regulator, edge.target]), usize::MAX);
     let node = |gene: usize| genes.iter().position(|&other| other == gene).unwrap_or_default();
     let links: Vec<(usize, usize)> = edges.iter().map(|edge| (node(edge.regulator), node(edge.target))).collect();
@@ -86,7 +86,7 @@ fn graph(report: &Report, edges: &[Edge]) -> Markup {
 
 /// A line that stops `gap` short of `to`, with a point for activation and a bar for repression. It lies a little to one
 /// side, so that its reverse does not hide it.
-fn arrow(from: (f64, f64), to: (f64, f64), gap: f64, sign: Sign, width: f64) -> Markup {
+fn arrow(from: (f64, f64), to: (f64, f64), gap: f64, sign: Sign, width: f64) -> Html {
     let (dx, dy) = (to.0 - from.0, to.1 - from.1);
     let end = px((dx.hypot(dy) - gap).max(8.0));
     let (colour, head) = match sign {
@@ -113,7 +113,7 @@ fn listing(report: &Report) -> Table {
         .fold(table, |table, column| table.numbers(&column.name, column.values.iter().copied().take(LISTED + 1)))
 }
 
-fn hub_chart(report: &Report) -> Markup {
+fn hub_chart(report: &Report) -> Html {
     let (hubs, mut plot) = (hubs(report), Plot::new("Hubs", "targets among the top edges", ""));
     for (row, &(regulator, targets)) in hubs.iter().enumerate() {
         let end = (targets as f64, row as f64);
@@ -125,7 +125,7 @@ fn hub_chart(report: &Report) -> Markup {
     plot.figure("The regulators with most targets.", (300.0, 70.0 + 18.0 * hubs.len() as f64))
 }
 
-fn matrix(report: &Report) -> Markup {
+fn matrix(report: &Report) -> Html {
     const CELL: f64 = 10.0;
     let (data, ranked) = (report.data, &report.fit.edges.ranked);
     let top = &ranked[..ranked.len().min(REPORTED_EDGES)];

@@ -2,9 +2,9 @@
 
 use grn_core::text::{is_unprintable, shorten, significant, thousands};
 use grn_core::{Column, Table};
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{DOCTYPE, Html, html};
 
-pub fn page(title: &str, sections: Vec<(&str, Markup)>) -> String {
+pub fn page(title: &str, sections: Vec<(&str, Html)>) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -14,21 +14,21 @@ pub fn page(title: &str, sections: Vec<(&str, Markup)>) -> String {
                 meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
                 link rel="icon" href="data:,";
                 title { (title) }
-                style { (PreEscaped(include_str!("report.css"))) }
+                style { (Html::from_already_escaped_const(include_str!("report.css"))) }
             }
             body {
                 header { h1 { (title) } nav { @for (index, (name, _)) in sections.iter().enumerate() { a href={ "#part" (index) } { (name) } } } }
                 @for (index, (name, body)) in sections.iter().enumerate() { section id={ "part" (index) } { h2 { (name) } (body) } }
-                script { (PreEscaped(include_str!("report.js"))) }
+                script { (Html::from_already_escaped_const(include_str!("report.js"))) }
             }
         }
     };
     // A figure that is saved is XML, in which one control character in a name is fatal.
-    page.0.replace(|character| is_unprintable(character) && character != '\n', " ")
+    page.into_string().replace(|character| is_unprintable(character) && character != '\n', " ")
 }
 
 /// A drawing that carries all its own styling, so that it can be saved as a file.
-pub fn figure(name: &str, caption: &str, (width, height): (f64, f64), drawing: Markup) -> Markup {
+pub fn figure(name: &str, caption: &str, (width, height): (f64, f64), drawing: Html) -> Html {
     html! {
         figure style={ "width:" (width.ceil()) "px" } {
             svg xmlns="http://www.w3.org/2000/svg" data-name=(name) role="img" aria-label=(caption) width=(width.ceil()) height=(height.ceil())
@@ -42,12 +42,12 @@ pub fn figure(name: &str, caption: &str, (width, height): (f64, f64), drawing: M
 }
 
 /// Text at a point. `anchor` is `start`, `middle` or `end`.
-pub fn label(x: f64, y: f64, anchor: &str, text: &str) -> Markup {
+pub fn label(x: f64, y: f64, anchor: &str, text: &str) -> Html {
     html! { text x=(px(x)) y=(px(y)) text-anchor=(anchor) { (shorten(text)) } }
 }
 
 /// Text that reads upwards.
-pub fn upright_label(x: f64, y: f64, anchor: &str, text: &str) -> Markup {
+pub fn upright_label(x: f64, y: f64, anchor: &str, text: &str) -> Html {
     html! { g transform={ "translate(" (px(x)) " " (px(y)) ") rotate(-90)" } { (label(0.0, 0.0, anchor, text)) } }
 }
 
@@ -57,7 +57,7 @@ pub fn px(value: f64) -> f64 {
 }
 
 /// The first rows of a table, sortable. Empty columns are left out.
-pub fn table(table: &Table, limit: usize) -> Markup {
+pub fn table(table: &Table, limit: usize) -> Html {
     let is_filled = |column: &Column| match column {
         Column::Text(cells) => cells.iter().any(|cell| !cell.is_empty()),
         Column::Numbers(cells) => cells.iter().any(Option::is_some),

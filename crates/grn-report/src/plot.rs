@@ -2,7 +2,7 @@
 
 use grn_core::stats::range;
 use grn_core::text::significant;
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use crate::page::{figure, label, px, upright_label};
 
@@ -64,7 +64,7 @@ impl Plot {
         self.key.push((colour, name.into()));
     }
 
-    pub fn figure(&self, caption: &str, (width, height): (f64, f64)) -> Markup {
+    pub fn figure(&self, caption: &str, (width, height): (f64, f64)) -> Html {
         let total = (
             width + if self.key.is_empty() { 0.0 } else { KEY_WIDTH },
             height.max(40.0 + 15.0 * self.key.len() as f64),
@@ -72,7 +72,7 @@ impl Plot {
         figure(&self.title, caption, total, self.draw((width, height)))
     }
 
-    pub fn draw(&self, (width, height): (f64, f64)) -> Markup {
+    pub fn draw(&self, (width, height): (f64, f64)) -> Html {
         let [left, top, right, bottom] = MARGINS;
         let left =
             self.categories.iter().map(|name| 14.0 + 6.0 * name.chars().count().min(40) as f64).fold(left, f64::max);
@@ -120,7 +120,7 @@ impl Plot {
 }
 
 /// Small charts side by side, as one figure.
-pub fn panels(name: &str, caption: &str, plots: &[Plot]) -> Markup {
+pub fn panels(name: &str, caption: &str, plots: &[Plot]) -> Html {
     const SIZE: (f64, f64) = (255.0, 170.0);
     const ACROSS: usize = 4;
     let drawing = html! { @for (index, plot) in plots.iter().enumerate() {

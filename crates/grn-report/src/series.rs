@@ -2,7 +2,7 @@
 
 use grn_core::stats::Scale;
 use grn_core::{Scree, Series, Task, Trajectories};
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use crate::Report;
 use crate::choose::{distinct, thinned};
@@ -12,7 +12,7 @@ const PANELS: usize = 8;
 const FAINT_SERIES: usize = 25;
 const POINTS: usize = 200;
 
-pub fn section(report: &Report) -> Option<Markup> {
+pub fn section(report: &Report) -> Option<Html> {
     let mut series: Vec<&Series> = report.data.series().iter().collect();
     series.sort_by(|a, b| b.samples.len().cmp(&a.samples.len()).then(alphanumeric_sort::compare_str(&a.name, &b.name)));
     (!series.is_empty()).then(|| html! { (genes(report, &series)) @if let Some(hidden) = &report.fit.trajectories { (trajectories(hidden, &series)) } })
@@ -30,7 +30,7 @@ fn with_faint_lines(mut plot: Plot, values: &[f64], series: &[&Series]) -> Plot 
     plot
 }
 
-fn genes(report: &Report, series: &[&Series]) -> Markup {
+fn genes(report: &Report, series: &[&Series]) -> Html {
     let data = report.data;
     let forecaster = report.predictor.filter(|predictor| predictor.task() == Task::Forecast && predictor.is_quick());
     let forecast = forecaster.and_then(|predictor| predictor.predict(data).ok());
@@ -71,7 +71,7 @@ fn genes(report: &Report, series: &[&Series]) -> Markup {
 }
 
 /// One panel for each hidden quantity or, if there is only one, for each series that has it.
-fn trajectories(hidden: &Trajectories, series: &[&Series]) -> Markup {
+fn trajectories(hidden: &Trajectories, series: &[&Series]) -> Html {
     let band = |row: usize, series: &Series| {
         points(series)
             .iter()
@@ -107,7 +107,7 @@ fn trajectories(hidden: &Trajectories, series: &[&Series]) -> Markup {
     panels("trajectories", &caption, &plots)
 }
 
-pub fn trace(objective: &[f64]) -> Markup {
+pub fn trace(objective: &[f64]) -> Html {
     let mut plot = Plot::new("Objective", "iteration", "");
     plot.add(
         Mark::Line,
@@ -117,7 +117,7 @@ pub fn trace(objective: &[f64]) -> Markup {
     plot.figure("The objective as the fit went on. It should level off.", (330.0, 240.0))
 }
 
-pub fn scree(scree: &Scree) -> Markup {
+pub fn scree(scree: &Scree) -> Html {
     let mut plot = Plot::new("Hankel scree", "singular values", "share of their sum");
     for values in scree.svs.iter().take(FAINT_SERIES) {
         let total: f64 = values.iter().sum();

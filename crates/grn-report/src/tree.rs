@@ -3,7 +3,7 @@
 use grn_core::alteration::Change;
 use grn_core::stats::Scale;
 use grn_core::{Annotation, Module, Split, TreeNode};
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use crate::Report;
 use crate::choose::thinned;
@@ -31,7 +31,7 @@ pub fn in_input_units(module: &Module, report: &Report) -> Module {
     module.with_thresholds(report.data, |threshold| report.about.transform.restore(threshold))
 }
 
-pub fn figure(module: &Module, report: &Report) -> Markup {
+pub fn figure(module: &Module, report: &Report) -> Html {
     let (data, drawing) =
         (report.data, Drawing { module, report, samples: thinned(&leaf_order(module, 1, report), SAMPLES) });
     let annotations: Vec<(&Annotation, Vec<&String>)> =
@@ -125,7 +125,7 @@ impl Drawing<'_> {
         (LEFT + each * columns.start as f64, each * columns.len() as f64)
     }
 
-    fn annotation(&self, column: &Annotation, kinds: &[&String], top: f64) -> Markup {
+    fn annotation(&self, column: &Annotation, kinds: &[&String], top: f64) -> Html {
         let fill = |sample: usize| {
             kinds.iter().position(|kind| **kind == column.labels[sample]).map_or("#fff", colour).to_owned()
         };
@@ -142,7 +142,7 @@ impl Drawing<'_> {
     }
 
     /// The inner nodes, level by level, and where they end.
-    fn tree(&self, mut top: f64) -> (Markup, f64) {
+    fn tree(&self, mut top: f64) -> (Html, f64) {
         let inner: Vec<(&TreeNode, &Split)> =
             self.module.nodes.iter().filter_map(|node| Some((node, node.split.as_ref()?))).collect();
         let mut levels = Vec::new();
@@ -155,7 +155,7 @@ impl Drawing<'_> {
         (html! { @for level in levels { (level) } }, top + 2.0)
     }
 
-    fn split(&self, node: &TreeNode, split: &Split, top: f64, bottom: f64) -> Markup {
+    fn split(&self, node: &TreeNode, split: &Split, top: f64, bottom: f64) -> Html {
         let (data, (left, width), samples) = (self.report.data, self.span(node), &self.samples[self.columns(node)]);
         let middle = |number: usize| {
             self.module.node(number).map(|child| self.span(child)).map_or(left, |(left, width)| px(left + width / 2.0))

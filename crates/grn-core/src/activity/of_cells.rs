@@ -11,7 +11,7 @@ struct Gene {
     stretch: f64,
     mean: f64,
     /// Its sets, with its weight in each.
-    sets: Vec<(u32, f32)>,
+    sets: Vec<(usize, f64)>,
 }
 
 /// Each of the signatures' genes has a row in the cells, a mean and a stretch. `transform` prepares a block.
@@ -30,7 +30,7 @@ pub fn raw_activities(
     for (set, signature) in signatures.sets.iter().enumerate() {
         for (row, weight) in signature.members.iter().filter_map(|&(gene, weight)| Some((rows[gene]?, weight))) {
             products[set] -= weight * genes[row].mean;
-            genes[row].sets.push((set as u32, weight as f32));
+            genes[row].sets.push((set, weight));
         }
     }
     let (sum, squares) =
@@ -39,21 +39,26 @@ pub fn raw_activities(
 
     let of_block = |mut block: Block| {
         transform(&mut block);
-        let mut found = vec![0.0; weights.len() * block.samples.len()];
-        for (place, (_, seen, values)) in block.cells().enumerate() {
-            let (mut products, mut sum, mut squares) = (products.clone(), sum, squares);
-            for (gene, &value) in seen.iter().map(|&gene| &genes[gene as usize]).zip(values) {
-                let value = if value.is_nan() { gene.mean } else { value * gene.stretch };
-                (sum, squares) = (sum + value, squares + value * (value - 2.0 * gene.mean));
-                gene.sets.iter().for_each(|&(set, weight)| products[set as usize] += f64::from(weight) * value);
+        let (by_gene, cells) = (block.by_gene(genes.len()), block.samples.len());
+        let (mut found, mut totals) = (vec![0.0; weights.len() * cells], vec![(sum, squares); cells]);
+        let mut values = Vec::new();
+        for (row, gene) in genes.iter().enumerate() {
+            let level = |value: f32| if value.is_nan() { gene.mean } else { f64::from(value) * gene.stretch };
+            values.clear();
+            values.extend(by_gene.of(row).iter().map(|&(cell, value)| (cell as usize, level(value))));
+            for &(cell, value) in &values {
+                totals[cell] = (totals[cell].0 + value, totals[cell].1 + value * (value - 2.0 * gene.mean));
             }
-            for (set, (product, weights)) in products.into_iter().zip(&weights).enumerate() {
-                let value = if signatures.statistic == Statistic::Slope {
-                    weights.t_value(product, sum, squares)
-                } else {
-                    product
-                };
-                found[set * block.samples.len() + place] = value as f32;
+            for &(set, weight) in &gene.sets {
+                let found = &mut found[set * cells..][..cells];
+                values.iter().for_each(|&(cell, value)| found[cell] += (weight * value) as f32);
+            }
+        }
+        for ((found, base), weights) in found.chunks_mut(cells.max(1)).zip(&products).zip(&weights) {
+            for (found, &(sum, squares)) in found.iter_mut().zip(&totals) {
+                let product = base + f64::from(*found);
+                let is_slope = signatures.statistic == Statistic::Slope;
+                *found = if is_slope { weights.t_value(product, sum, squares) } else { product } as f32;
             }
         }
         (block.samples, found)

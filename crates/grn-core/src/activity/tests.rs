@@ -1,9 +1,14 @@
+use std::sync::Arc;
+
 use rand::RngExt;
 
 use super::{ActivityModel, Readout};
 use crate::prepare::{PrepareConfig, Transform};
 use crate::stats::Scale;
-use crate::{Design, Expression, Measurements, Profiles, Run, Signature, Signatures, SparseProfiles, Statistic};
+use crate::{
+    CellWriter, Design, Expression, Measurements, MemoryShelf, Profiles, Run, Signature, Signatures, SparseProfiles,
+    Statistic,
+};
 
 const GENES: usize = 600;
 const SAMPLES: usize = 9;
@@ -43,7 +48,17 @@ fn raw_activities_match_a_dense_regression() {
     for (seed, statistic) in [(1, Statistic::Slope), (2, Statistic::Slope), (3, Statistic::Sum)] {
         let (dense, sets) = (values(seed), signatures(statistic));
         let sparse = SparseProfiles::from_rows(dense.names().to_vec(), SAMPLES, |gene| dense.row(gene));
-        for expression in [Expression::from(dense.clone()), sparse.into()] {
+        let mut writer = CellWriter::new(Arc::new(MemoryShelf::default()), SAMPLES);
+        // Among streamed cells, a gene with a missing value is left out.
+        let whole = Profiles::from_fn(dense.names().to_vec(), SAMPLES, |gene, cell| dense.row(gene)[cell].max(0.0));
+        whole.values().iter().enumerate().for_each(|(at, &value)| writer.add(at / SAMPLES, at % SAMPLES, value));
+        let streamed = writer.finish(dense.names().to_vec()).unwrap();
+        let forms = [
+            (&dense, Expression::from(dense.clone()), 1e-9),
+            (&dense, sparse.into(), 1e-9),
+            (&whole, streamed.into(), 1e-4),
+        ];
+        for (dense, expression, tolerance) in forms {
             let data = Measurements::new(expression, Design::numbered(SAMPLES)).unwrap();
             let found = Readout::screened(&data, &config.screen(&data, &Run::new(1)).unwrap())
                 .measure(&sets)
@@ -58,7 +73,7 @@ fn raw_activities_match_a_dense_regression() {
                     Statistic::Slope => t_value(&weights, &centred),
                     Statistic::Sum => crate::simd::dot(&weights, &centred),
                 };
-                assert!((found.row(set)[sample] - expected).abs() < 1e-9, "{seed} {set} {sample}");
+                assert!((found.row(set)[sample] - expected).abs() < tolerance, "{seed} {set} {sample}");
             }
         }
     }

@@ -69,11 +69,12 @@ impl Activities {
         for block in
             (0..tiles.blocks.len()).filter(|&block| tiles.blocks[block].0.iter().any(|&sample| is_wanted(sample)))
         {
-            tiles.visit(block, 0..sets, |set, sample, value| {
-                if is_wanted(sample) {
-                    found[(sample as usize - samples.start) * sets + set] = value;
-                }
-            });
+            let (own, bytes) = (&tiles.blocks[block].0, tiles.bytes(block, 0..sets));
+            for (place, &sample) in own.iter().enumerate().filter(|(_, sample)| is_wanted(**sample)) {
+                let values = bytes.as_chunks().0[place..].iter().step_by(own.len());
+                let found = &mut found[(sample as usize - samples.start) * sets..][..sets];
+                found.iter_mut().zip(values).for_each(|(found, &value)| *found = f32::from_le_bytes(value));
+            }
         }
         found
     }
@@ -141,10 +142,13 @@ impl Tiles {
     fn rows(&self, sets: Range<usize>) -> Profiles {
         let samples = self.blocks.iter().map(|block| block.0.len()).sum();
         let mut values = vec![0.0; sets.len() * samples];
-        for block in 0..self.blocks.len() {
-            self.visit(block, sets.clone(), |set, sample, value| {
-                values[(set - sets.start) * samples + sample as usize] = value.into()
-            });
+        for (block, (own, _)) in self.blocks.iter().enumerate() {
+            let bytes = self.bytes(block, sets.clone());
+            for (row, tile) in values.chunks_mut(samples).zip(bytes.as_chunks().0.chunks(own.len())) {
+                own.iter()
+                    .zip(tile)
+                    .for_each(|(&sample, &value)| row[sample as usize] = f32::from_le_bytes(value).into());
+            }
         }
         Profiles::new(self.names[sets].to_vec(), samples, values)
     }
@@ -156,16 +160,13 @@ impl Tiles {
         })
     }
 
-    /// Calls `each(set, sample, value)` in one block.
-    #[inline]
-    fn visit(&self, block: usize, sets: Range<usize>, mut each: impl FnMut(usize, u32, f32)) {
-        let ((samples, tiles), mut bytes) = (&self.blocks[block], Vec::new());
-        tiles[sets.start / TILE_SETS..sets.end.div_ceil(TILE_SETS)]
-            .iter()
-            .for_each(|&tile| self.shelf.get(tile, &mut bytes));
-        for (set, row) in sets.zip(bytes.as_chunks().0.chunks(samples.len())) {
-            samples.iter().zip(row).for_each(|(&sample, &value)| each(set, sample, f32::from_le_bytes(value)));
+    /// The values of whole bands of `sets` in one block, set after set.
+    fn bytes(&self, block: usize, sets: Range<usize>) -> Vec<u8> {
+        let (tiles, mut bytes) = (&self.blocks[block].1, Vec::new());
+        for &tile in &tiles[sets.start / TILE_SETS..sets.end.div_ceil(TILE_SETS)] {
+            self.shelf.get(tile, &mut bytes);
         }
+        bytes
     }
 }
 

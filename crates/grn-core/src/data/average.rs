@@ -8,7 +8,10 @@ impl Dataset {
     pub fn averaged(self) -> Self {
         let (design, groups) = self.context.design.averaged();
         let regulators = self.context.regulators.averaged(&groups);
-        Self { expression: self.expression.means(&groups), context: Context { design, regulators, ..self.context } }
+        Self {
+            expression: self.expression.means(&groups),
+            context: Context { design, regulators, pools: None, ..self.context },
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use super::units::Selection;
 use crate::error::ensure;
 use crate::names::{Aliases, NameIndex};
 use crate::text::count;
-use crate::{Design, Invalid, Priors, Regulators};
+use crate::{Design, Invalid, Pools, Priors, Regulators};
 
 /// All that is known beside the expression values. A gold standard is no part of it.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -19,6 +19,8 @@ pub struct Context {
     pub pathways: Vec<Pathway>,
     /// The other names that the files give to genes.
     pub aliases: Aliases,
+    /// The cells behind the samples, if those are pools.
+    pub pools: Option<Pools>,
 }
 
 /// A named set of genes.
@@ -58,6 +60,9 @@ impl Context {
         let has_samples = extra.is_empty() || extra.samples() == samples;
         ensure(has_samples, || "an extra regulator needs one value for each sample".into())?;
 
+        let has_pools = self.pools.as_ref().is_none_or(|pools| pools.of_samples.len() == samples);
+        ensure(has_pools, || "each sample must be one of the pools".into())?;
+
         let rows = genes + extra.len();
         let beyond = |owner: &'static str| move || format!("{owner} refers to a gene beyond the {genes} there are");
         ensure(
@@ -90,6 +95,7 @@ impl Context {
             priors: self.priors.renumbered(&selection.numbers, &self.names(genes)),
             pathways: self.pathways.iter().map(renumbered).collect(),
             aliases: self.aliases.clone(),
+            pools: self.pools.as_ref().map(|pools| pools.select(&selection.samples)),
         }
     }
 }

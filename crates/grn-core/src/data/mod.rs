@@ -13,6 +13,7 @@ pub mod join;
 pub mod measurements;
 mod merge;
 pub mod names;
+pub mod pools;
 pub mod priors;
 pub mod profiles;
 pub mod regulators;

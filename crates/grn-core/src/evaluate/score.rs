@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::curve::Curve;
 use crate::Run;
+use crate::text::significant;
 
 /// A regulator and a target, as positions in [`Gold::genes`].
 pub type Pair = (usize, usize);
@@ -96,9 +97,13 @@ impl Scores {
 
     /// The main figures as a sentence.
     pub fn describe(&self) -> String {
+        let precision = |value: f64| if value < 0.01 { significant(value, 2) } else { format!("{value:.3}") };
         format!(
-            "AUPR {:.3} (random {:.3}) and AUROC {:.3}, over {}.",
-            self.aupr, self.random, self.auroc, self.universe
+            "AUPR {} (random {}) and AUROC {:.3}, over {}.",
+            precision(self.aupr),
+            precision(self.random),
+            self.auroc,
+            self.universe
         )
     }
 }

@@ -3,6 +3,11 @@
 use std::ops::{Add, Div, Mul, Sub};
 
 const LANES: usize = 8;
+/// The numbers in a [`Wide`].
+pub const WIDTH: usize = 64;
+
+/// As many numbers as a sum can keep in registers.
+pub type Wide = [f32; WIDTH];
 
 /// Runs `kernel` with the widest SIMD that this processor has. Mark it, and all that it calls, `#[inline(always)]`.
 #[inline(always)]
@@ -87,6 +92,41 @@ pub fn dot(left: &[f64], right: &[f64]) -> f64 {
         sums = std::array::from_fn(|lane| sums[lane] + left[lane] * right[lane]);
     }
     sums.iter().sum::<f64>() + left_rest.iter().zip(right_rest).map(|(left, right)| left * right).sum::<f64>()
+}
+
+/// A sparse vector times a matrix: the sum of some `rows`, each times its factor.
+#[inline]
+pub fn combine(entries: impl Iterator<Item = (u32, f32)>, rows: &[Wide]) -> Wide {
+    dispatch(
+        #[inline(always)]
+        || {
+            let mut sum = [0.0; WIDTH];
+            for (row, factor) in entries {
+                add_multiple(&mut sum, factor, &rows[row as usize]);
+            }
+            sum
+        },
+    )
+}
+
+/// `sum += factor * terms`.
+#[inline(always)]
+pub fn add_multiple(sum: &mut Wide, factor: f32, terms: &Wide) {
+    for (sum, term) in sum.iter_mut().zip(terms) {
+        *sum += factor * term;
+    }
+}
+
+/// The sum of `term` over the values that are not missing.
+#[inline(always)]
+pub fn sum_of_present(values: &[f64], term: impl Fn(f64) -> f64) -> f64 {
+    let term = |value: f64| if value.is_nan() { 0.0 } else { term(value) };
+    let (blocks, rest) = values.as_chunks::<LANES>();
+    let mut sums = [0.0; LANES];
+    for block in blocks {
+        sums = std::array::from_fn(|lane| sums[lane] + term(block[lane]));
+    }
+    sums.iter().sum::<f64>() + rest.iter().copied().map(term).sum::<f64>()
 }
 
 /// The position of the first of the largest values, unless all are minus infinity or NaN.

@@ -100,7 +100,7 @@ fn graphml(network: &Network, out: &mut dyn Write) -> io::Result<()> {
                 }
             }
         };
-    writeln!(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{}", markup.0)
+    writeln!(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{}", markup.into_string())
 }
 
 fn sif(network: &Network, out: &mut dyn Write) -> io::Result<()> {

@@ -1,14 +1,14 @@
 //! AnnData files, written without holding their values.
 
-use std::io;
+use std::io::{self, Seek, SeekFrom, Write};
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
 
 use grn_core::activity::Activities;
 use grn_core::names::groups;
 use grn_core::{Annotation, Design, StreamedProfiles};
-use hdf5_pure::mat::{Block, DataProducer, MatBuilder, MatError, Options};
-use hdf5_pure::{AttrValue, File, FileAccessProperties, FileBuilder, Group, MaxExtent, SyncPolicy};
+use hdf5_pure::{
+    AttrValue, File, FileAccessProperties, FileBuilder, Group, Layout, MaxExtent, SyncPolicy, make_f32_type,
+};
 
 type Written = Result<(), hdf5_pure::Error>;
 
@@ -19,16 +19,28 @@ const CHUNK: u64 = 1 << 18;
 
 /// Writes a dense `X` with a row for each sample.
 pub fn activities(path: &Path, activities: &Activities) -> io::Result<()> {
-    // Only the library's writer of MAT files, which are HDF5 too, takes a matrix piece by piece.
-    let mut builder = MatBuilder::new(Options::default());
-    let rows = Rows { activities: activities.clone(), fetched: Mutex::default() };
-    let shape = [activities.names().len(), activities.samples.len()];
-    builder.write_blocks::<f32>("X", &shape, Box::new(rows)).map_err(io::Error::other)?;
-    builder.finish_to(io::BufWriter::new(std::fs::File::create(path)?)).map_err(io::Error::other)?;
+    // The library takes a dense matrix only whole. Untouched zeros take no memory, and the values then go in their place.
+    let (mut builder, shape) = (FileBuilder::new(), [activities.samples.len(), activities.names().len()]);
+    let zeros = vec![0; size_of::<f32>() * shape[0] * shape[1]];
+    let matrix = builder.create_dataset("X").with_shape(&shape.map(|size| size as u64));
+    matrix.with_raw_data(make_f32_type(), zeros, (shape[0] * shape[1]) as u64);
+    encoding("array", "0.2.0").into_iter().for_each(|(name, value)| _ = matrix.set_attr(name, value));
+    builder.write(path).map_err(io::Error::other)?;
+
+    let mut address = None;
     edit(path, |file| {
-        encode(|name, value| file.dataset("X")?.set_attr(name, value), "array", "0.2.0")?;
+        if let Layout::Contiguous { address: start, .. } = file.dataset("X")?.layout()? {
+            address = start;
+        }
         describe(file, &activities.samples, &[], activities.names())
-    })
+    })?;
+    let mut file = std::fs::File::options().write(true).open(path)?;
+    file.seek(SeekFrom::Start(address.ok_or_else(|| io::Error::other("its matrix is not in one piece"))?))?;
+    for first in (0..shape[0]).step_by(SAMPLES_AT_ONCE) {
+        let values = activities.of_samples(first..shape[0].min(first + SAMPLES_AT_ONCE));
+        file.write_all(values.into_iter().map(f32::to_le_bytes).collect::<Vec<_>>().as_flattened())?;
+    }
+    Ok(())
 }
 
 /// Writes cells, in their order, as a CSR matrix in single precision.
@@ -122,26 +134,4 @@ fn encoding(kind: &str, version: &str) -> [(&'static str, AttrValue); 2] {
 
 fn encode(mut set: impl FnMut(&str, AttrValue) -> Written, kind: &str, version: &str) -> Written {
     encoding(kind, version).into_iter().try_for_each(|(name, value)| set(name, value))
-}
-
-/// Activities, sample after sample.
-struct Rows {
-    activities: Activities,
-    /// The position of the first of some values, and those values.
-    fetched: Mutex<(usize, Vec<f32>)>,
-}
-
-impl DataProducer for Rows {
-    fn block_bytes(&self, block: Block, out: &mut Vec<u8>) -> Result<(), MatError> {
-        let (sets, samples) = (self.activities.names().len(), self.activities.samples.len());
-        let wanted = block.first_element as usize..(block.first_element + block.elements) as usize;
-        let (first, values) = &mut *self.fetched.lock().unwrap_or_else(PoisonError::into_inner);
-        if wanted.start < *first || wanted.end > *first + values.len() {
-            let from = wanted.start / sets;
-            let to = samples.min(wanted.end.div_ceil(sets).max(from + SAMPLES_AT_ONCE));
-            (*first, *values) = (from * sets, self.activities.of_samples(from..to));
-        }
-        out.extend(values[wanted.start - *first..wanted.end - *first].iter().flat_map(|value| value.to_le_bytes()));
-        Ok(())
-    }
 }

@@ -12,6 +12,7 @@ use rayon::prelude::*;
 
 use super::drivers::Source;
 use super::kernel::{Extensions, Regression};
+use super::lanes::larger;
 use super::prior::{Beliefs, NEVER};
 use super::problem::{Problem, Whitened};
 use super::window::Window;
@@ -67,7 +68,7 @@ fn choose(
 ) -> Vec<u32> {
     let (drivers, target) = (beliefs.drivers, regression.target);
     let regulators = drivers.all.partition_point(|driver| matches!(driver.source, Source::Regulator(_)));
-    let (mut parents, mut chosen, mut best) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut parents, mut chosen) = (Vec::new(), Vec::new());
     for _ in 0..STEPS {
         simd::dispatch(
             #[inline(always)]
@@ -77,15 +78,26 @@ fn choose(
         for taken in parents.iter().map(|&parent| drivers.owner[parent]).chain(beliefs.own_driver[target]) {
             gains[drivers.all[taken].forms.clone()].fill(NEVER);
         }
-        parents.extend((0..gains.len()).max_by(|&a, &b| gains[a].total_cmp(&gains[b])));
+        let highest = gains.iter().copied().fold(NEVER, larger);
+        parents.extend(gains.iter().rposition(|&gain| gain == highest));
         chosen.iter().for_each(|&driver: &u32| gains[drivers.all[driver as usize].forms.clone()].fill(NEVER));
-        let best_form = |driver: usize| gains[drivers.all[driver].forms.clone()].iter().copied().fold(NEVER, f32::max);
-        best.clear();
-        best.extend((0..regulators).map(|driver| (best_form(driver), driver as u32)));
-        best.select_nth_unstable_by(length / STEPS, |a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
-        chosen.extend(best[..length / STEPS].iter().map(|(_, driver)| driver));
+        chosen.extend(best_drivers(&gains[..drivers.all[regulators - 1].forms.end], &drivers.owner, length / STEPS));
     }
     let given = beliefs.given[target].iter().map(|given| given.0);
     chosen.extend(given.chain(regulators..drivers.all.len()).map(|driver| driver as u32));
     chosen
+}
+
+/// The `count` drivers whose best column gains most.
+fn best_drivers(gains: &[f32], owners: &[usize], count: usize) -> impl Iterator<Item = u32> + use<> {
+    let (mut best, mut floor): (Vec<(f32, usize)>, f32) = (Vec::new(), f32::NEG_INFINITY);
+    for (&gain, &driver) in gains.iter().zip(owners) {
+        if gain > floor && !best.iter().any(|other| other.1 == driver && other.0 >= gain) {
+            best.retain(|other| other.1 != driver);
+            best.insert(best.partition_point(|other| other.0 >= gain), (gain, driver));
+            best.truncate(count);
+            floor = best.get(count - 1).map_or(floor, |last| last.0);
+        }
+    }
+    best.into_iter().map(|(_, driver)| driver as u32)
 }

@@ -65,7 +65,7 @@ impl Coexpression {
             overall,
             within,
             abundance: abundance(data, &levels.regulators),
-            target_rarity: (0..data.genes().len()).map(rarity).collect(),
+            target_rarity: (0..data.genes().len()).into_par_iter().map(rarity).collect(),
             regulator_rarity: levels.regulators.iter().copied().map(rarity).collect(),
             prior_log_odds: 0.0,
         };
@@ -84,19 +84,25 @@ impl Coexpression {
         self.prior_log_odds + (z * z.abs() * (1.0 - 1.0 / DEPENDENT_VARIANCE) - DEPENDENT_VARIANCE.ln()) / 2.0
     }
 
-    /// The mean of an edge's standing among all pairs and among its target's, on the scale of a standard normal value.
+    /// An edge's standing on the scale of a standard normal value, which is never the higher of the two.
     #[inline]
     fn z(&self, target: usize, regulator: usize) -> f64 {
+        unskewed(self.standing(target, regulator), self.target_rarity[target] * self.regulator_rarity[regulator])
+    }
+
+    /// The mean of an edge's standing among all pairs and among its target's.
+    #[inline]
+    fn standing(&self, target: usize, regulator: usize) -> f64 {
         let strength = strength(self.weight(target, regulator) / self.chance);
         let as_if_usual = self.overall.restore(self.within[target].standardise(strength));
-        let z = strength.midpoint(as_if_usual) + ABUNDANCE * self.overall.sd * self.abundance[regulator];
-        unskewed(z, self.target_rarity[target] * self.regulator_rarity[regulator])
+        strength.midpoint(as_if_usual) + ABUNDANCE * self.overall.sd * self.abundance[regulator]
     }
 
     /// The excess of clear pairs over what chance gives, as a share of those that dependence would give.
     fn dependent_share(&self) -> f64 {
-        let clear_in =
-            |target: usize| (0..self.regulators).filter(|&regulator| self.z(target, regulator) > CLEAR_Z).count();
+        let is_clear =
+            |target, regulator| self.standing(target, regulator) > CLEAR_Z && self.z(target, regulator) > CLEAR_Z;
+        let clear_in = |target: usize| (0..self.regulators).filter(|&regulator| is_clear(target, regulator)).count();
         let clear: usize = (0..self.within.len()).into_par_iter().map(clear_in).sum();
         let pairs = self.weights.len() as f64;
         let excess = clear as f64 / pairs - two_sided_p(CLEAR_Z);
@@ -112,7 +118,7 @@ fn strength(z: f64) -> f64 {
 /// The standard normal value that is as rare as `z` is under this skewness (Wilson and Hilferty). Two genes that are
 /// seen in three cells each correlate strongly whenever they share one.
 #[inline]
-fn unskewed(z: f64, skewness: f64) -> f64 {
+pub fn unskewed(z: f64, skewness: f64) -> f64 {
     if skewness > 0.0 && z > 0.0 { 6.0 / skewness * ((1.0 + skewness * z / 2.0).cbrt() - 1.0) } else { z }
 }
 

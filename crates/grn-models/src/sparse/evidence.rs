@@ -9,6 +9,7 @@ use super::prior::Beliefs;
 use super::problem::Problem;
 use super::sampled::Sampled;
 use super::tally::EdgeTally;
+use super::within::{self, WithinPools};
 use crate::shared::probable::{bounded_log_odds, score, select, soft_plus};
 use crate::shared::regulons::{Regulons, with_those_of_priors};
 
@@ -30,6 +31,8 @@ pub struct Evidence<'a> {
     pub sampled: &'a Sampled,
     pub coexpression: &'a Coexpression,
     pub regulons: Option<&'a Regulons<'a>>,
+    /// Independent of all the rest, and so added to it.
+    pub within: Option<&'a WithinPools>,
     /// That of the sampler. Co-expression has the rest.
     pub weight: f64,
 }
@@ -73,7 +76,9 @@ impl Evidence<'_> {
 
     /// Where mRNA says little about a regulator, it says little about the sign too.
     fn sign(&self, edge: &Edge, place: usize, effect: f64) -> Sign {
-        if place < self.regulators.len() && self.weight >= LEADING {
+        if let Some(z) = self.within.map(|within| within.z(edge.target, place)).filter(|z| z.abs() >= within::CLEAR) {
+            return Sign::of(z);
+        } else if place < self.regulators.len() && self.weight >= LEADING {
             return Sign::of(effect);
         }
         let given = self.data.priors().find(edge.regulator, edge.target).map(|prior| prior.sign);
@@ -101,7 +106,8 @@ impl Evidence<'_> {
             let together = self.coexpression.log_odds(target, driver) + priors[driver] - usual;
             self.weight * sampled[driver] + (1.0 - self.weight) * together
         };
-        (0..self.regulators.len()).map(weighed).collect()
+        let within = |driver: usize| self.within.map_or(0.0, |within| within.evidence(target, driver));
+        (0..self.regulators.len()).map(|driver| weighed(driver) + within(driver)).collect()
     }
 
     /// A log Bayes factor, held softly below what the samples that carry it can bear. One odd sample, a heavy tail or a
@@ -117,8 +123,8 @@ impl Evidence<'_> {
         if driver >= self.regulators.len() {
             return 0.0;
         }
-        let ridge = self.coexpression.weight(target, driver);
-        self.sampled.edge(target, driver).filter(|_| self.weight >= LEADING).map_or(ridge, |(_, effect)| effect)
+        let sampled = (self.weight >= LEADING).then(|| self.sampled.edge(target, driver)).flatten();
+        sampled.map_or_else(|| self.coexpression.weight(target, driver), |(_, effect)| effect)
     }
 }
 

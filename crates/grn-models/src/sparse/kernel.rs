@@ -51,8 +51,24 @@ impl Regression<'_> {
         window: &Window,
         product: impl Fn(usize) -> f32,
     ) -> (f64, [f32; MAX_PARENTS]) {
-        let (problem, cell) = (self.problem, &self.problem.cells[self.cell]);
-        let (mut root, mut weights) = ([[0.0f32; MAX_PARENTS]; MAX_PARENTS], [0.0f32; MAX_PARENTS]);
+        /// Clearing the room for every parent would take longer than solving for so few.
+        const FEW: usize = 4;
+        if parents.len() <= FEW {
+            self.solve_in([[0.0; FEW]; FEW], parents, window, product)
+        } else {
+            self.solve_in([[0.0; MAX_PARENTS]; MAX_PARENTS], parents, window, product)
+        }
+    }
+
+    #[inline(always)]
+    fn solve_in<const ROOM: usize>(
+        &self,
+        mut root: [[f32; ROOM]; ROOM],
+        parents: &[usize],
+        window: &Window,
+        product: impl Fn(usize) -> f32,
+    ) -> (f64, [f32; MAX_PARENTS]) {
+        let (problem, cell, mut weights) = (self.problem, &self.problem.cells[self.cell], [0.0f32; MAX_PARENTS]);
         let (mut left, mut determinant) = (cell.totals[self.target], 1.0f64);
         for (a, &parent) in parents.iter().enumerate() {
             let row = problem.gram_row(self.cell, window.columns[parent] as usize);

@@ -46,8 +46,12 @@ impl Levels {
         let regulators = regulators(data, config.max_regulators, run);
         let standard = |rows: &[usize]| {
             let names = rows.iter().map(|&row| data.regulator_name(row).into()).collect();
-            Profiles::from_fn(names, timeline.len(), |row, at| {
-                transforms[rows[row]].apply(data.regulator_values(rows[row])[timeline.samples[at]])
+            Profiles::par_from_rows(names, timeline.len(), |row, levels| {
+                let (transform, values) = (&transforms[rows[row]], data.regulator_values(rows[row]));
+                levels
+                    .iter_mut()
+                    .zip(&timeline.samples)
+                    .for_each(|(level, &sample)| *level = transform.apply(values[sample]));
             })
         };
         let (mut targets, mut measured) =

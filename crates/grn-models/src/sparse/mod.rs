@@ -36,6 +36,7 @@ mod timeline;
 mod transform;
 mod whiten;
 mod window;
+mod within;
 
 use coexpression::Coexpression;
 pub use config::Config;
@@ -52,6 +53,7 @@ use nuisance::Nuisance;
 use prior::Beliefs;
 use result::Findings;
 use sampled::{Sampler, shortlist};
+use within::WithinPools;
 
 use crate::shared::regulons::Regulons;
 
@@ -111,7 +113,7 @@ impl Learner for Sparse {
         } else {
             Regulons::memory(data, regulators + data.priors().by_regulator().count())
         };
-        let of_coexpression = 4 * genes * regulators + of_regulons;
+        let of_coexpression = 4 * genes * regulators + of_regulons + WithinPools::memory(data, regulators);
         of_cells + 32 * rows * (genes + columns) + of_chains + of_coexpression + grn_core::Edges::memory(data)
     }
 
@@ -125,6 +127,7 @@ impl Learner for Sparse {
         if config.stimuli {
             drivers.add_stimuli(&levels.timeline);
         }
+        let within = WithinPools::learn(data, &levels.regulators)?;
         run.progress("whitening", 0, 1)?;
         let (nuisance, whitened) = Nuisance::learn(&levels)?;
         let beliefs = Beliefs::new(&drivers, data, config.parents);
@@ -145,6 +148,7 @@ impl Learner for Sparse {
             sampled: &sampled,
             coexpression: &coexpression,
             regulons: regulons.as_ref(),
+            within: within.as_ref(),
             weight,
         };
         let whole = whole.as_ref().unwrap_or(&sampled);

@@ -93,8 +93,8 @@ impl Problem {
     /// How many rows carry a column's product with a target, in the first cell: (sum of |x y|)^2 / sum of (x y)^2.
     pub fn support(&self, column: usize, target: usize) -> f64 {
         let (x, y) = self.values(self.first_cell, column, target);
-        let terms = || x.iter().zip(y).map(|(x, y)| f64::from(x * y).abs());
-        terms().sum::<f64>().powi(2) / terms().map(|term| term * term).sum::<f64>().max(f64::MIN_POSITIVE)
+        let terms: Vec<f32> = x.iter().zip(y).map(|(x, y)| (x * y).abs()).collect();
+        f64::from(lanes::sum(&terms)).powi(2) / f64::from(lanes::dot(&terms, &terms)).max(f64::MIN_POSITIVE)
     }
 
     /// A column's products with all columns.

@@ -61,6 +61,9 @@ impl Findings<'_> {
         ];
         let mut fit = Fit { selection, findings, trace: trace.clone(), stop: *stop, ..Fit::new(edges) };
         fit.signatures = Some(signatures(&fit.edges, self.data));
+        if self.evidence.within.is_some() {
+            fit.findings.insert(1, "What pairs do among the cells of each pool counts as further evidence.".into());
+        }
         if let Some(regulons) = self.evidence.regulons {
             fit.findings.insert(0, regulons.support.describe());
             fit.tables.push(regulons.table(&fit.edges));

@@ -19,6 +19,8 @@ const SLOTS_OF_A_VISIT: usize = 256;
 /// In a larger problem, the sampler tries this many regulators for each target.
 const SHORTLIST: usize = 32;
 const FEWEST_SWEEPS: usize = 16;
+/// A sampler with less of the say than this may run half as long, since its error counts for as little.
+const MINOR_WEIGHT: f64 = 0.25;
 const MOST_SWEEPS: usize = 400;
 
 pub struct Sampler<'a> {
@@ -61,7 +63,8 @@ impl Sampler<'_> {
             Candidates::all(&problem, &first, beliefs, shortlist(problem.targets, levels.regulators.len()));
         drop(first);
         let slots: usize = candidates.iter().map(|own| own.window.width().max(SLOTS_OF_A_VISIT)).sum();
-        let sweeps = config.sweeps.unwrap_or((WORK / slots).clamp(FEWEST_SWEEPS, MOST_SWEEPS));
+        let fewest = if weight < MINOR_WEIGHT { FEWEST_SWEEPS / 2 } else { FEWEST_SWEEPS };
+        let sweeps = config.sweeps.unwrap_or((WORK / slots).clamp(fewest, MOST_SWEEPS));
         let effort =
             Effort { chains: config.chains, sweeps, rounds: config.max_rounds, tolerance: config.tolerance, weight };
         let posterior = posterior::sample(&problem, beliefs, &candidates, adjust(effort), run)?;

@@ -37,11 +37,12 @@ impl Transform {
     }
 
     pub fn apply(&self, value: f64) -> f64 {
-        self.scale.standardise(if self.power == 1.0 || value.is_nan() {
-            value
-        } else {
-            self.base(value).powf(self.power)
-        })
+        if self.power == 1.0 || value.is_nan() {
+            return self.scale.standardise(value);
+        }
+        // The other two `POWERS` come from square roots, which are several times quicker than `powf`.
+        let root = self.base(value).sqrt();
+        self.scale.standardise(if self.power == 0.5 { root } else { root * root.sqrt() })
     }
 
     pub fn invert(&self, standard: f64) -> f64 {

@@ -3,7 +3,7 @@
 use grn_core::Table;
 use grn_core::activity::{Activities, Association, Trait};
 use grn_core::names::groups;
-use grn_core::text::{count, examples, shorten};
+use grn_core::text::{count, examples, shorten, thousands};
 use grn_io::saved::{ACTIVITIES_FILE, MANY_ACTIVITIES_FILE};
 use grn_io::write::{self, Folder};
 
@@ -37,7 +37,7 @@ impl TestedActivities {
             let column = shorten(&self.associations[rows[0]].column);
             format!(
                 "Against {column}, {} of {} have q <= {SUMMARY_FDR}{strongest}.",
-                found.len(),
+                thousands(found.len()),
                 count(rows.len(), "test")
             )
         };

@@ -51,7 +51,11 @@ impl Fitted {
     pub(super) fn add_activities(&mut self, loaded: &LoadedData, run: &Run) -> Result<(), FitError> {
         let LoadedData { data, traits, prepare, .. } = loaded;
         let of_edges = || (!traits.is_empty()).then(|| Signatures::of_edges(&self.fit.edges, &self.data));
-        let Some(signatures) = self.fit.signatures.clone().or_else(of_edges).filter(|own| !own.sets.is_empty()) else {
+        let mut signatures = self.fit.signatures.clone().or_else(of_edges);
+        if self.fit.modules.is_none() && data.expression().is_of_cells() {
+            signatures = signatures.map(|own| own.filled_for_cells(&self.fit.edges, &self.data));
+        }
+        let Some(signatures) = signatures.filter(|own| !own.sets.is_empty()) else {
             if !traits.is_empty() {
                 run.notice(format!("no trait was tested, since no module was found, nor a regulator with {FEWEST_TARGETS} selected targets"));
             }

@@ -14,6 +14,20 @@ pub struct Block {
     pub values: Vec<f64>,
 }
 
+/// The values of a block, gene after gene, in single precision.
+pub struct ByGene {
+    starts: Vec<u32>,
+    entries: Vec<(u32, f32)>,
+}
+
+impl ByGene {
+    /// The cells that show a gene, as their places in the block, with their values.
+    #[inline]
+    pub fn of(&self, gene: usize) -> &[(u32, f32)] {
+        &self.entries[self.starts[gene] as usize..self.starts[gene + 1] as usize]
+    }
+}
+
 impl Block {
     /// Each cell as its sample, its genes and their values.
     pub fn cells(&self) -> impl Iterator<Item = (usize, &[u32], &[f64])> {
@@ -24,6 +38,23 @@ impl Block {
             .map(|(&sample, span)| (sample as usize, &self.genes[span.clone()], &self.values[span]))
     }
 
+    /// The same values, sorted by their so many `genes`.
+    pub fn by_gene(&self, genes: usize) -> ByGene {
+        // Shifted by one, so that each start has moved into its place once its gene is filled.
+        let mut starts = vec![0; genes + 2];
+        self.genes.iter().for_each(|&gene| starts[gene as usize + 2] += 1);
+        (2..starts.len()).for_each(|gene| starts[gene] += starts[gene - 1]);
+        let mut entries = vec![(0, 0.0); self.genes.len()];
+        for ((_, genes, values), place) in self.cells().zip(0..) {
+            for (&gene, &value) in genes.iter().zip(values) {
+                let next = &mut starts[gene as usize + 1];
+                entries[*next as usize] = (place, value as f32);
+                *next += 1;
+            }
+        }
+        ByGene { starts, entries }
+    }
+
     /// Unpacks one block of a file, whose genes are among so many `rows`.
     pub(super) fn read(part: &Part, block: usize, rows: usize) -> Self {
         let samples = &part.samples[block * BLOCK..part.samples.len().min((block + 1) * BLOCK)];
@@ -32,18 +63,22 @@ impl Block {
 
         // Most files have their entries cell after cell, and so need no second pass.
         let (mut genes, mut values) = (Vec::with_capacity(bytes.len() / 2), Vec::with_capacity(bytes.len() / 2));
-        let (mut sizes, mut last, mut is_by_cell, mut may_repeat) =
-            (vec![0; samples.len()], (0, 0), true, part.merges_genes);
+        let (mut sizes, mut is_by_cell, mut may_repeat) = (vec![0; samples.len()], true, part.merges_genes);
+        let (mut current, mut first_entry, mut next_gene) = (0, 0, 0);
         unpack(&bytes, |gene, cell, value| {
+            if cell != current {
+                sizes[current] += genes.len() - first_entry;
+                is_by_cell &= cell > current;
+                (current, first_entry, next_gene) = (cell, genes.len(), 0);
+            }
+            may_repeat |= gene < next_gene;
+            next_gene = gene + 1;
             if is_kept(gene, cell) {
-                is_by_cell &= cell >= last.0;
-                may_repeat |= (cell, gene) <= last && !genes.is_empty();
-                last = (cell, gene);
-                sizes[cell] += 1;
                 genes.push(part.rows[gene]);
                 values.push(value);
             }
         });
+        sizes[current] += genes.len() - first_entry;
         let mut starts = vec![0];
         sizes.iter().for_each(|size| starts.push(starts[starts.len() - 1] + size));
         if !is_by_cell {
@@ -58,7 +93,7 @@ impl Block {
         let kept = || (0..samples.len()).filter(|&cell| samples[cell] != NOWHERE);
         let starts = kept().map(|cell| starts[cell]).chain([genes.len()]).collect();
         let block = Self { samples: kept().map(|cell| samples[cell]).collect(), starts, genes, values };
-        if may_repeat { block.with_repeats_summed(rows) } else { block }
+        if may_repeat || !is_by_cell { block.with_repeats_summed(rows) } else { block }
     }
 
     fn with_repeats_summed(mut self, rows: usize) -> Self {

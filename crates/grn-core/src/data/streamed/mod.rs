@@ -9,7 +9,7 @@ mod tests;
 
 use std::sync::{Arc, OnceLock};
 
-pub use block::Block;
+pub use block::{Block, ByGene};
 use census::Census;
 use rayon::prelude::*;
 pub use shelf::{MemoryShelf, Shelf};
@@ -109,7 +109,7 @@ impl StreamedProfiles {
     }
 
     /// The given samples, unless one repeats.
-    pub(crate) fn select_samples(&self, samples: &[usize]) -> Option<Self> {
+    pub fn select_samples(&self, samples: &[usize]) -> Option<Self> {
         let mut places = vec![NOWHERE; self.samples];
         let are_distinct =
             samples.iter().zip(0..).all(|(&old, new)| std::mem::replace(&mut places[old], new) == NOWHERE);

@@ -1,6 +1,7 @@
 //! Splits cells into pools of equal weight, by halving them again and again along the line that separates them best.
 
-use super::components::{Place, WIDTH, add_multiple};
+use super::components::Place;
+use crate::simd::{WIDTH, add_multiple};
 
 /// The steps towards the direction in which cells spread most, and those that then move it between the two halves.
 const POWER_STEPS: usize = 4;

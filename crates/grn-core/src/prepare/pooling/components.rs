@@ -6,21 +6,19 @@ use rayon::prelude::*;
 use crate::data::streamed::census::{CellTally, mix, name_hash};
 use crate::linalg::{product, scale_columns};
 use crate::prepare::Screened;
-use crate::simd::dispatch;
+use crate::simd::{WIDTH, Wide, add_multiple, combine, dispatch};
 use crate::spectrum::{Spectrum, symmetric_eigen};
 use crate::stats::median;
 use crate::{Block, FitError, StreamedProfiles};
 
-/// The most components.
-pub const WIDTH: usize = 64;
 /// The values that are not zero in the sample, which takes 8 bytes for each.
-const SAMPLED_ENTRIES: usize = 20_000_000;
+const SAMPLED_ENTRIES: usize = 10_000_000;
 const ITERATIONS: usize = 4;
 /// Cells or genes that one task takes.
 const CHUNK: usize = 256;
 
 /// A cell's place on each component, or a gene's loading.
-pub type Place = [f32; WIDTH];
+pub type Place = Wide;
 
 pub struct Components {
     /// For each gene, in its own units. A component that is no stronger than noise has none.
@@ -156,26 +154,5 @@ impl Sample {
             }
         });
         Mat::from_fn(sums.len(), WIDTH, |gene, component| f64::from(sums[gene][component]) * self.factors[gene])
-    }
-}
-
-/// The sum of the genes' loadings, each times its value.
-fn combine(entries: impl Iterator<Item = (u32, f32)>, loadings: &[Place]) -> Place {
-    dispatch(
-        #[inline(always)]
-        || {
-            let mut sum = [0.0; WIDTH];
-            for (gene, value) in entries {
-                add_multiple(&mut sum, value, &loadings[gene as usize]);
-            }
-            sum
-        },
-    )
-}
-
-#[inline(always)]
-pub fn add_multiple(sum: &mut Place, factor: f32, place: &Place) {
-    for (sum, term) in sum.iter_mut().zip(place) {
-        *sum += factor * term;
     }
 }

@@ -15,10 +15,10 @@ use super::transform::log_each;
 use super::{Preparation, PrepareConfig, Screened, Transformed};
 use crate::stats::Scale;
 use crate::text::count;
-use crate::{Dataset, FitError, Measurements, Profiles, Run, StreamedProfiles};
+use crate::{Context, Dataset, FitError, Measurements, Pools, Profiles, Run, StreamedProfiles};
 
-/// By default the pools hold this many values, which the default learner fits in seconds and half a gigabyte.
-const VALUES: usize = 7_000_000;
+/// By default the pools hold this many values, which the default learner fits in seconds.
+const VALUES: usize = 4_000_000;
 const POOL_BOUNDS: (usize, usize) = (400, 2000);
 const FEWEST_CELLS_IN_POOL: usize = 4;
 /// Centring within a batch costs it one pool.
@@ -73,15 +73,24 @@ impl PrepareConfig {
             let pools = (stratum.iter().map(|&cell| weights[cell]).sum::<f64>() / size).round() as usize;
             bisect::split(stratum, pools, &places, &weights)
         };
-        let pools: Vec<Vec<usize>> = strata.cells.into_par_iter().flat_map_iter(split).collect();
+        let mut pools: Vec<Vec<usize>> = strata.cells.into_par_iter().flat_map_iter(split).collect();
         drop(places);
+        pools.iter_mut().for_each(|pool| pool.sort_by_key(|&cell| tallies[cell].fingerprint));
         run.notice(format!(
             "fitted {} as {} of similar cells; `pools` changes that",
             count(cells.samples(), "cell"),
             count(pools.len(), "pool")
         ));
         let values = levels(&cells, &pools, &weights, size, screened);
-        Ok(Measurements::new(values, data.pooled_context(&screened.kept, &screened.extra, &pools))?)
+        let context = data.pooled_context(&screened.kept, &screened.extra, &pools);
+        let pools = Pools {
+            cells,
+            entries: screened.kept.iter().map(|&gene| all.census().seen[gene] as usize).sum(),
+            are_unlogged: screened.transform != Transformed::None,
+            of_samples: (0..pools.len()).collect(),
+            members: pools.into(),
+        };
+        Ok(Measurements::new(values, Context { pools: Some(pools), ..context })?)
     }
 
     fn pool_count(&self, cells: &StreamedProfiles, batches: usize) -> usize {

@@ -23,7 +23,6 @@ use crate::saved::EDGES_FILE;
 use crate::{Error, Result, checksum, checksum_of};
 
 const HDF5: &[u8] = b"\x89HDF";
-const USER_BLOCK: usize = 512;
 const ZIP: &[u8] = b"PK\x03\x04";
 
 /// Reads one expression file.
@@ -35,7 +34,7 @@ pub(super) fn matrix(source: &Source, clues: &Clues) -> Result<Matrix> {
     if source.is_file() {
         if let Some(files) = tenx::files(path)? {
             return tenx::read(path, &files, clues);
-        } else if is_hdf5(path)? {
+        } else if start(path)?.starts_with(HDF5) {
             return hdf5::read(path, clues);
         }
     }
@@ -73,12 +72,6 @@ fn rows_of(source: &Source, worksheet: Option<&str>) -> Result<Rows> {
     }
 }
 
-/// The signature may follow a block of 512 bytes.
-fn is_hdf5(path: &Path) -> Result<bool> {
-    let start = start(path)?;
-    Ok(start.starts_with(HDF5) || start.get(USER_BLOCK..) == Some(HDF5))
-}
-
 /// The first bytes, which name a binary format.
 fn start(path: &Path) -> Result<Vec<u8>> {
     if path.exists() && !path.is_file() {
@@ -86,7 +79,7 @@ fn start(path: &Path) -> Result<Vec<u8>> {
     }
     let mut bytes = Vec::new();
     File::open(path)
-        .and_then(|file| file.take((USER_BLOCK + HDF5.len()) as u64).read_to_end(&mut bytes))
+        .and_then(|file| file.take(HDF5.len() as u64).read_to_end(&mut bytes))
         .map_err(Error::cannot("open", path))?;
     Ok(bytes)
 }

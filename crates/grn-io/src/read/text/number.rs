@@ -58,6 +58,10 @@ impl Decimal {
     /// The value of a cell, NaN if it is missing, or what is wrong with it.
     #[inline]
     pub(crate) fn parse(self, cell: &[u8]) -> Result<f64, &'static str> {
+        // Most cells of a table of counts.
+        if let [digit @ b'0'..=b'9'] = cell {
+            return Ok((digit - b'0').into());
+        }
         match plain(cell) {
             Some(value) if self != Self::Comma && value.abs() <= LARGEST_VALUE => Ok(value),
             _ => self.parse_slowly(cell),
