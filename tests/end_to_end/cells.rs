@@ -16,14 +16,14 @@ fn pools_find_the_network_and_activities_are_of_cells() {
     let scratch = Scratch::new();
     scratch.ok("simulate single-cell --set regulators=40 --out sim");
     let outcome = scratch.ok(&format!("{FIT} --gold sim/gold.tsv --pools 200"));
-    assert_has(&outcome.stderr, &["fitted 3,000 cells as 200 pools"]);
+    assert_has(&outcome.stderr, &["1 nearly empty cell", "fitted 2,999 cells as 200 pools"]);
     let scores = &scratch.json("fit/run.json")["scores"];
     assert!(scores["aupr"].as_f64().unwrap() > 50.0 * scores["random"].as_f64().unwrap(), "{}", scores["aupr"]);
 
     let activities = scratch.table("fit/activities.tsv");
     assert_eq!(
         (activities.header.len(), activities.rows.len()),
-        (3001, scratch.read("fit/regulons.gmt").lines().count())
+        (3000, scratch.read("fit/regulons.gmt").lines().count())
     );
     scratch.ok("predict fit sim/cells.h5ad --out new");
     let again = scratch.table("new/activities.tsv").numbers("cell7");
