@@ -73,7 +73,8 @@ def with_alterations(genes: int) -> Job:
     """The top tenth of each regulator counts as mutated."""
     folder = simulated("module-network", genes)
     data, maf, sets = f"{folder}/expression.tsv", f"{genes}.maf", f"{folder}/pathways.gmt"
-    ranks = pd.read_csv(data, sep="\t", index_col=0).head(30).rank(axis=1, pct=True).stack()
+    regulators = Path(folder, "regulators.txt").read_text().split()
+    ranks = pd.read_csv(data, sep="\t", index_col=0).loc[regulators].rank(axis=1, pct=True).stack()
     ranks[ranks > 0.9].rename_axis(["Hugo_Symbol", "Tumor_Sample_Barcode"]).to_csv(maf, sep="\t")
     words = ["fit", data, "--learner=module-network", f"--alterations={maf}", f"--pathways={sets}", "--out=tumours"]
     return words, lambda: grn.fit(data, "module-network", alterations=maf, pathways=sets)

@@ -3,6 +3,7 @@
 import json
 import subprocess
 from pathlib import Path
+from typing import Any
 
 import anndata
 import grn
@@ -28,13 +29,13 @@ def cells(folder: Path) -> anndata.AnnData:
     return anndata.read_h5ad(folder / "cells.h5ad")
 
 
-def fit(data: object, folder: Path, **options: object) -> grn.Result:
+def fit(data: object, folder: Path, **options: Any) -> grn.Result:
     return grn.fit(data, "ridge", regulators=folder / "regulators.txt", pools=POOLS, **options)
 
 
 def test_every_form_gives_one_result(cells: anndata.AnnData, folder: Path, tmp_path: Path) -> None:
     expected = fit(folder / "cells.h5ad", folder, traits=["cell_type"])
-    shuffled = cells[np.random.default_rng(1).permutation(cells.n_obs), ::-1].copy()
+    shuffled = cells[np.random.default_rng(1).permutation(cells.n_obs)].copy()[:, cells.var_names[::-1]].copy()
     shuffled.X = sparse.csc_matrix(shuffled.X)
     shuffled.write_h5ad(tmp_path / "csc.h5ad")
     halves = [tmp_path / "first.h5ad", tmp_path / "second.h5ad"]
@@ -49,10 +50,10 @@ def test_every_form_gives_one_result(cells: anndata.AnnData, folder: Path, tmp_p
         loom["row_attrs/Gene"], loom["col_attrs/CellID"] = list(cells.var_names), list(cells.obs_names)
 
     backed = anndata.read_h5ad(folder / "cells.h5ad", backed="r")
-    with_obs = [(data, {}) for data in (cells, backed, tmp_path / "csc.h5ad", halves)]
-    with_sheet = [(tmp_path / name, {"samples": cells.obs}) for name in ("10x", "cells.loom")]
-    for data, sheet in with_obs + with_sheet:
-        found = fit(data, folder, traits=["cell_type"], **sheet)
+    with_obs = [(data, None) for data in (cells, backed, tmp_path / "csc.h5ad", halves)]
+    with_sheet = [(tmp_path / name, cells.obs) for name in ("10x", "cells.loom")]
+    for data, sheet in [*with_obs, *with_sheet]:
+        found = fit(data, folder, traits=["cell_type"], samples=sheet)
         pd.testing.assert_frame_equal(found.edges.head(200), expected.edges.head(200), rtol=1e-4)
         np.testing.assert_allclose(found.activities[cells.obs_names], expected.activities, atol=1e-4)
 

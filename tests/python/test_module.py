@@ -38,11 +38,11 @@ def test_every_kind_of_input_gives_the_command_s_result(command: Command) -> Non
 
 def test_a_result_has_tables_predicts_and_comes_back(command: Command) -> None:
     command("simulate module-network --set genes=80 --set regulators=30 --set modules=3 --set pathways=1 --out sim")
-    data = read("sim/expression.tsv", index_col=0).rename(index={"G31": "NA", "G32": "=1+1", "G33": "007"})
+    data = read("sim/expression.tsv", index_col=0)
+    regulators = Path("sim/regulators.txt").read_text().split()
+    data = data.rename(index=dict(zip(data.index.drop(regulators), ["NA", "=1+1", "007"], strict=False)))
     members = Path("sim/pathways.gmt").read_text().split()[2:]
-    result = grn.fit(
-        data, "module-network", regulators=data.index[:30], pathways={"P": members}, pathway_weights={"P": 2}
-    )
+    result = grn.fit(data, "module-network", regulators=regulators, pathways={"P": members}, pathway_weights={"P": 2})
     assert {"NA", "=1+1", "007"} <= set(result.modules["gene"])
     assert "P" in set(result.splits["pathway"])
     assert result.to_networkx().number_of_edges() == result.edges["selected"].sum() > 0

@@ -18,10 +18,11 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 
 def fit_modules(command: Command) -> grn.Result:
     command("simulate module-network --set genes=120 --set regulators=30 --set modules=4 --set pathways=1 --out sim")
-    data = pd.read_csv("sim/expression.tsv", sep="\t", index_col=0).rename(index={"G31": AWKWARD})
+    regulators, hit = Path("sim/regulators.txt").read_text().split(), Path("sim/gold.tsv").read_text().split()[4]
+    data = pd.read_csv("sim/expression.tsv", sep="\t", index_col=0).rename(index={hit: AWKWARD})
     sheet = pd.DataFrame({"kind": [AWKWARD, "plain"] * 60}, index=data.columns)
     pathways = {"<b>P</b>": Path("sim/pathways.gmt").read_text().split()[2:]}
-    return grn.fit(data, "module-network", regulators=data.index[:30], pathways=pathways, samples=sheet, out="fit")
+    return grn.fit(data, "module-network", regulators=regulators, pathways=pathways, samples=sheet, out="fit")
 
 
 def test_pages_work_offline_and_names_stay_text(command: Command) -> None:
@@ -78,10 +79,10 @@ def test_enrichment_equals_scipy_s(command: Command) -> None:
     sets = {f"every{step}": [f"G{number}" for number in range(32, 140, step)] for step in (2, 3, 4, 7)}
     Path("sets.gmt").write_text("".join("\t".join([name, "na", *genes]) + "\n" for name, genes in sets.items()))
     command("report fit --pathways sets.gmt")
-    tests = {}
+    tests, fitted = {}, json.loads(Path("fit/model.json").read_text())["preparation"]["genes"]
     for module, members in modules.groupby("module")["gene"]:
         for name, genes in sets.items():
-            measured = [gene for gene in genes if int(gene[1:]) <= 120]
+            measured = [gene for gene in genes if gene in fitted]
             tests[module, name] = stats.hypergeom.sf(members.isin(measured).sum() - 1, 120, len(measured), len(members))
     q = dict(zip(tests, stats.false_discovery_control(list(tests.values())), strict=True))
     found = grn.load("fit").enrichment
