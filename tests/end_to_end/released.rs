@@ -52,8 +52,8 @@ fn old_folders_draw_every_part_again() {
     scratch.ok("report run");
     scratch.ok("report modules");
     for (page, before) in pages.iter().zip(before) {
-        let parts = |text: &str| ["<svg", "<table", "<tr", "<li", "<h3"].map(|tag| text.matches(tag).count());
-        assert_eq!(parts(&scratch.read(page)), parts(&before), "{page}");
+        let figures_and_tables = before.split(" data-name=").skip(1).filter_map(|rest| rest.split([' ', '>']).next());
+        assert_has(&scratch.read(page), &figures_and_tables.collect::<Vec<_>>());
     }
     assert_has(&scratch.read("modules/report.html"), &["Use of pathways", "Against random sets", "Enrichment"]);
 }

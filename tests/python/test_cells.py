@@ -3,7 +3,6 @@
 import json
 import subprocess
 from pathlib import Path
-from typing import Any
 
 import anndata
 import grn
@@ -11,6 +10,7 @@ import h5py
 import numpy as np
 import pandas as pd
 import pytest
+from grn._inputs import Setting
 from scipy import io, sparse, stats
 
 POOLS = 60
@@ -29,7 +29,7 @@ def cells(folder: Path) -> anndata.AnnData:
     return anndata.read_h5ad(folder / "cells.h5ad")
 
 
-def fit(data: object, folder: Path, **options: Any) -> grn.Result:
+def fit(data: object, folder: Path, **options: Setting) -> grn.Result:
     return grn.fit(data, "ridge", regulators=folder / "regulators.txt", pools=POOLS, **options)
 
 

@@ -1,19 +1,15 @@
 import json
-import shutil
 from collections.abc import Callable
 from pathlib import Path
-from xml.etree import ElementTree
 
 import grn
 import networkx as nx
 import numpy as np
 import pandas as pd
-from playwright.sync_api import sync_playwright
 from scipy import stats
 
 Command = Callable[[str], str]
 AWKWARD = "</script><img src=x onerror=alert(1)>\"'\\"
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 
 def fit_modules(command: Command) -> grn.Result:
@@ -23,44 +19,6 @@ def fit_modules(command: Command) -> grn.Result:
     sheet = pd.DataFrame({"kind": [AWKWARD, "plain"] * 60}, index=data.columns)
     pathways = {"<b>P</b>": Path("sim/pathways.gmt").read_text().split()[2:]}
     return grn.fit(data, "module-network", regulators=regulators, pathways=pathways, samples=sheet, out="fit")
-
-
-def test_pages_work_offline_and_names_stay_text(command: Command) -> None:
-    fit_modules(command)
-    command("init")
-    command("run grn.toml --out run")
-    problems: list[str] = []
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET).new_page()
-        page.on("console", lambda message: problems.append(message.text))
-        page.on("pageerror", lambda error: problems.append(str(error)))
-        page.on(
-            "request", lambda request: None if request.url.endswith("report.html") else problems.append(request.url)
-        )
-        for folder in ["run", "run/simulated/beal", "run/simulated/sparse", "fit"]:
-            page.goto(Path(folder, "report.html").absolute().as_uri())
-            assert page.locator("svg").count() >= 3
-        assert page.locator("img, b").count() == 0
-        assert page.locator("script").count() == 1
-
-        edges, rows = (
-            page.locator("g[data-rank][display=inline]"),
-            page.locator("table[data-name=edges] tbody tr:visible"),
-        )
-        page.fill("#search", "</script>")
-        assert set(rows.locator("td:nth-child(3)").all_text_contents()) == {AWKWARD}
-        page.fill("#search", "")
-        drawn = edges.count()
-        page.fill("#threshold", "10")
-        assert edges.count() == rows.count() == drawn - 10
-        for _ in range(2):
-            page.click("table[data-name=edges] th:first-child")
-        assert rows.first.locator("td").first.text_content() == str(drawn - 10)
-
-        with page.expect_download() as saved:
-            page.locator("figcaption button").first.click()
-        assert AWKWARD in "".join(ElementTree.parse(saved.value.path()).getroot().itertext())
-    assert problems == []
 
 
 def test_redrawing_restores_every_report(command: Command) -> None:

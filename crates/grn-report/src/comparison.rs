@@ -1,5 +1,6 @@
 //! The report of a whole run.
 
+use grn_core::names::groups;
 use grn_core::score::Scores;
 use grn_core::standing::{Measure, Standing};
 use grn_core::stats::mean_and_sd;
@@ -8,8 +9,10 @@ use grn_core::{Table, Task};
 use maud::{Html, html};
 use serde::{Deserialize, Serialize};
 
-use crate::page;
+use crate::colours::GREY;
 use crate::plot::{Mark, Plot};
+use crate::table::table;
+use crate::{Provenance, page};
 
 /// The measures that the leaderboard shows.
 const SHOWN: [Measure; 12] = [
@@ -60,6 +63,12 @@ pub struct Contestant {
     pub scores: Option<Scores>,
     /// What it predicts from, and its gain in held-out log density in each fold.
     pub held_out: Option<(Task, Vec<f64>)>,
+    /// That gain over all folds, as the leaderboard has it. Folds count by their values.
+    #[serde(default)]
+    pub gain: Option<f64>,
+    /// The files and settings of that job.
+    #[serde(default)]
+    pub provenance: Option<Provenance>,
 }
 
 impl Comparison {
@@ -77,15 +86,17 @@ impl Comparison {
                     }
                 }
             } }
+            p.note { "A lead on one data set, or with one seed, may be chance. Gold standards are incomplete, so scores compare learners and do not say how many edges are true." }
         };
         let groups = self.leaderboard.chunk_by(|a, b| a.group == b.group);
         let sections = groups.map(|rows| (rows[0].group.as_str(), self.group(rows)));
-        page::page(&self.title, std::iter::once(("Summary", summary)).chain(sections).collect())
+        page::page(&self.title, Html::default(), std::iter::once(("Summary", summary)).chain(sections).collect())
     }
 
     /// A learner has the same colour throughout.
     fn colour(&self, learner: &str) -> usize {
-        self.contestants.iter().position(|contestant| contestant.learner == learner).unwrap_or(0)
+        let learners = groups(self.contestants.iter().map(|contestant| &contestant.learner));
+        learners.iter().position(|jobs| self.contestants[jobs[0]].learner == learner).unwrap_or(0)
     }
 
     fn group(&self, rows: &[Standing]) -> Html {
@@ -100,7 +111,7 @@ impl Comparison {
                 .name(self.colour(learner), learner);
         }
         html! {
-            (page::table(&leaderboard(rows), usize::MAX))
+            (table(&leaderboard(rows)))
             @if scored.count() > 1 { (cost.figure("Higher is more accurate, and further left is faster.", (380.0, 250.0))) }
             @for (index, rivals) in members.chunk_by(|a, b| a.dataset == b.dataset).enumerate() { details open[index == 0] { summary { (rivals[0].dataset) } (self.dataset(rivals)) } }
         }
@@ -115,7 +126,8 @@ impl Comparison {
             @if let Some(rival) = rivals.iter().find(|rival| rival.folder.is_some()) { p { (rival.read) "." } }
             ul { @for rival in rivals { li {
                 @if let Some(folder) = &rival.folder { a href={ "./" (folder) "/" (self.report_file) } { (rival.learner) } } @else { (rival.learner) }
-                ": " (rival.outcome) @for notice in &rival.notices { br; span.note { (notice) } }
+                ": " (page::prose(&rival.outcome)) @for notice in &rival.notices { br; span.note { (page::prose(notice)) } }
+                @if let Some(provenance) = &rival.provenance { details { summary.note { "Files and settings" } dl { (provenance.entries()) } } }
             } } }
             div.row {
                 @if !scored.is_empty() { (curves(&scored)) }
@@ -132,6 +144,7 @@ impl Comparison {
         {
             let ((mean, sd), row, colour) =
                 (mean_and_sd(folds), plot.categories.len() as f64, self.colour(&rival.learner));
+            let mean = rival.gain.unwrap_or(mean);
             let error = sd.unwrap_or(0.0) / (folds.len() as f64).sqrt();
             plot.add(Mark::Line, colour, [(mean - error, row), (mean + error, row)])
                 .add(Mark::Dots, colour, [(mean, row)])
@@ -139,8 +152,8 @@ impl Comparison {
                 .push(rival.learner.clone());
         }
         let rows = plot.categories.len() as f64;
-        plot.add(Mark::Dashed, 7, [(0.0, -0.5), (0.0, rows - 0.5)]);
-        html! { @if rows > 0.0 { (plot.figure("The mean over folds, with its standard error. At 0, a model is no better than each gene's mean and spread.", (490.0, 70.0 + 24.0 * rows))) } }
+        plot.add(Mark::Dashed, GREY, [(0.0, -0.5), (0.0, rows - 0.5)]);
+        html! { @if rows > 0.0 { (plot.by_category("Over all folds, with the standard error between them. At 0, a model is no better than each gene's mean and spread.", 400.0)) } }
     }
 }
 
@@ -171,11 +184,13 @@ pub fn curves(learners: &[(&str, usize, &Scores)]) -> Html {
                 .map(|&(wrong, right)| (wrong as f64, right as f64))
                 .chain([((scores.pairs - scores.positives) as f64, scores.positives as f64)])
         };
-        precision.add(
-            Mark::Line,
-            colour,
-            points().map(|(wrong, right)| (right / scores.positives as f64, right / (right + wrong))),
-        );
+        precision
+            .add(
+                Mark::Line,
+                colour,
+                points().map(|(wrong, right)| (right / scores.positives as f64, right / (right + wrong))),
+            )
+            .name(colour, name);
         roc.add(
             Mark::Line,
             colour,
@@ -185,7 +200,7 @@ pub fn curves(learners: &[(&str, usize, &Scores)]) -> Html {
         )
         .name(colour, name);
     }
-    precision.add(Mark::Dashed, 7, [0.0, 1.0].map(|recall| (recall, learners[0].2.random)));
-    roc.add(Mark::Dashed, 7, [(0.0, 0.0), (1.0, 1.0)]);
+    precision.add(Mark::Dashed, GREY, [0.0, 1.0].map(|recall| (recall, learners[0].2.random)));
+    roc.add(Mark::Dashed, GREY, [(0.0, 0.0), (1.0, 1.0)]);
     html! { @for plot in [precision, roc] { (plot.figure("Against the gold standard. The dashed line is a random ranking.", (330.0, 280.0))) } }
 }

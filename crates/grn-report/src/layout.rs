@@ -39,3 +39,16 @@ pub fn place(nodes: usize, links: &[(usize, usize)], (width, height): (f64, f64)
     };
     at.iter().map(|point| (stretched(0, point[0], width), stretched(1, point[1], height))).collect()
 }
+
+/// Moves each node to the centre of the nearest free cell of a grid, the most linked first, so that no two labels meet.
+pub fn snap(at: &mut [(f64, f64)], links: &[(usize, usize)], (columns, rows): (usize, usize), cell: (f64, f64)) {
+    let centre = |place: usize| (((place % columns) as f64 + 0.5) * cell.0, ((place / columns) as f64 + 0.5) * cell.1);
+    let mut free: Vec<(f64, f64)> = (0..columns * rows).map(centre).collect();
+    let mut nodes: Vec<usize> = (0..at.len()).collect();
+    nodes.sort_by_key(|&node| std::cmp::Reverse(links.iter().filter(|link| link.0 == node || link.1 == node).count()));
+    for node in nodes {
+        let distance = |place: usize| (free[place].0 - at[node].0).hypot(free[place].1 - at[node].1);
+        let nearest = (0..free.len()).min_by(|&a, &b| distance(a).total_cmp(&distance(b)));
+        at[node] = free.remove(nearest.expect("the grid has a cell for each node"));
+    }
+}

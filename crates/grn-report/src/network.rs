@@ -1,132 +1,109 @@
-//! The top edges as a graph, a table and a matrix.
+//! The edges as a graph, a table and a matrix.
 
 use std::collections::HashMap;
 
-use grn_core::text::significant;
+use grn_core::text::{count, significant, thousands};
 use grn_core::{Edge, Sign, Table};
 use maud::{Html, html};
 
 use crate::choose::distinct;
-use crate::page::{self, figure, label, px, upright_label};
-use crate::plot::{Mark, Plot, colour};
-use crate::{REPORTED_EDGES, Report, heat, layout};
+use crate::colours::BLUE;
+use crate::graph::graph;
+use crate::page::{figure, fitted, label, upright_label, width_of};
+use crate::plot::{Mark, Plot};
+use crate::table::{MOST_ROWS, file, table};
+use crate::{REPORTED_EDGES, Report, heat};
 
-const DRAWN: usize = 120;
-const LISTED: usize = 1000;
-const MATRIX_GENES: usize = 60;
+/// Beside the selected edges, the page holds those among the best so many of all, of a target and of a regulator.
+const BEST_OF_ALL: usize = 1000;
+const BEST_OF_TARGET: usize = 3;
+const BEST_OF_REGULATOR: usize = 10;
+const CHARTED_HUBS: usize = 15;
+const MATRIX_GENES: usize = 50;
 
 pub fn section(report: &Report) -> Html {
-    let drawn = drawn(report);
+    let Some(graph) = graph(report) else { return html! { p { "No edge has a score above zero." } } };
+    let (listed, hubs) = (listed(report), hubs(report));
+    let selected = listed.iter().filter(|&&rank| report.fit.edges.ranked[rank].selected).count();
     html! {
-        @if drawn.is_empty() { p { "No edge has a score above zero." } } @else {
-            p #controls hidden {
-                label { "Lowest score " input #threshold type="range" min="0" max=(drawn.len() - 1) value="0"; " " output #shown {} }
-                label { "Gene " input #search type="search"; }
+        (graph)
+        h3 { "Edges" }
+        p {
+            @if selected < report.about.selected {
+                strong.warning { "This page holds the best " (thousands(selected)) " of " (count(report.about.selected, "selected edge")) ". " }
+            } @else {
+                "The table has all " (count(selected, "selected edge")) ", and then some of the next best. "
             }
-            (graph(report, drawn))
-            (page::table(&listing(report), LISTED))
-            div.row { (hub_chart(report)) (matrix(report)) }
+            (file("edges.tsv")) " has more."
+        }
+        (table(&listing(&listed, report)))
+        div.row { @if !hubs.is_empty() { (hub_chart(&hubs, report)) } (matrix(report)) }
+        @if !hubs.is_empty() {
+            h3 { "Regulators" }
+            (table(&Table::new("regulators")
+                .text("regulator", hubs.iter().map(|hub| report.data.regulator_name(hub.0)))
+                .numbers("targets", hubs.iter().map(|hub| hub.1 as f64))))
         }
     }
 }
 
-/// As many edges as are selected, within what a picture can hold.
-fn drawn<'a>(report: &Report<'a>) -> &'a [Edge] {
-    let ranked = &report.fit.edges.ranked;
-    &ranked[..ranked.partition_point(|edge| edge.score > 0.0).min(report.about.selected.clamp(15, DRAWN))]
-}
-
-/// The regulators with most targets among the best edges, as many as are selected.
+/// Each regulator with its number of selected targets, most first.
 pub fn hubs(report: &Report) -> Vec<(usize, usize)> {
     let mut targets: HashMap<usize, usize> = HashMap::new();
-    let top = report.fit.edges.ranked.iter().take(report.about.selected.clamp(15, REPORTED_EDGES));
-    top.filter(|edge| edge.score > 0.0).for_each(|edge| *targets.entry(edge.regulator).or_default() += 1);
+    let selected = report.fit.edges.ranked.iter().filter(|edge| edge.selected);
+    selected.for_each(|edge| *targets.entry(edge.regulator).or_default() += 1);
     let mut hubs: Vec<(usize, usize)> = targets.into_iter().collect();
     hubs.sort_by_key(|&(regulator, targets)| (std::cmp::Reverse(targets), regulator));
-    hubs.truncate(15);
     hubs
 }
 
-fn graph(report: &Report, edges: &[Edge]) -> Html {
-    let genes = distinct(edges.iter().flat_map(|edge| [edge.regulator, edge.target]), usize::MAX);
-    let node = |gene: usize| genes.iter().position(|&other| other == gene).unwrap_or_default();
-    let links: Vec<(usize, usize)> = edges.iter().map(|edge| (node(edge.regulator), node(edge.target))).collect();
-    let size = (1020.0, (260.0 + 5.0 * genes.len() as f64).min(800.0));
-    let at: Vec<(f64, f64)> = layout::place(genes.len(), &links, (size.0 - 80.0, size.1 - 60.0))
-        .iter()
-        .map(|point| (point.0 + 40.0, point.1 + 40.0))
-        .collect();
-    let targets = |node: usize| links.iter().filter(|link| link.0 == node).count();
-    let radius = |node: usize| 4.0 + 2.0 * (targets(node) as f64).sqrt();
-    let name = |gene: usize| report.data.regulator_name(gene);
-    let has_alterations = edges.iter().any(|edge| report.data.is_alteration(edge.regulator));
-    let words = if has_alterations { ["higher with it", "lower with it"] } else { ["activates", "represses"] };
-    let drawing = html! {
-        @for (rank, (edge, &(from, to))) in edges.iter().zip(&links).enumerate().rev() {
-            g data-rank=(rank) data-from=(name(edge.regulator)) data-to=(name(edge.target)) data-score=(significant(edge.score, 3)) {
-                (arrow(at[from], at[to], radius(to) + 2.0, edge.sign, 0.6 + 1.8 * edge.score / edges[0].score))
-            }
+/// The ranks of the edges that the page holds, the selected ones first.
+fn listed(report: &Report) -> Vec<usize> {
+    let names = report.data.names().len();
+    let (mut regulators, mut targets, mut selected, mut others) =
+        (vec![0; names], vec![0; names], Vec::new(), Vec::new());
+    for (rank, edge) in report.fit.edges.ranked.iter().enumerate() {
+        regulators[edge.target] += 1;
+        targets[edge.regulator] += 1;
+        let is_among_best = rank < BEST_OF_ALL
+            || regulators[edge.target] <= BEST_OF_TARGET
+            || targets[edge.regulator] <= BEST_OF_REGULATOR;
+        if edge.selected {
+            selected.push(rank);
+        } else if is_among_best && rank < REPORTED_EDGES && edge.score > 0.0 {
+            others.push(rank);
         }
-        @for (node, &gene) in genes.iter().enumerate() {
-            g data-gene=(name(gene)) {
-                circle cx=(px(at[node].0)) cy=(px(at[node].1)) r=(px(radius(node))) fill=(if targets(node) > 0 { "#444" } else { "#ddd" }) stroke="#444" {}
-                g stroke="#fff" stroke-width="3" paint-order="stroke" font-weight=[(targets(node) > 2).then_some("bold")] {
-                    (label(at[node].0, at[node].1 - radius(node) - 3.0, "middle", name(gene)))
-                }
-            }
-        }
-        @for (x, sign, text) in [(10.0, Sign::Plus, words[0]), (120.0, Sign::Minus, words[1])] { (arrow((x, 10.0), (x + 34.0, 10.0), 0.0, sign, 1.8)) (label(x + 40.0, 14.0, "start", text)) }
-    };
-    let caption = format!(
-        "The best {} edges. A wider line has a higher score. Dark genes regulate others here, and grow with their targets.",
-        edges.len()
-    );
-    figure("network", &caption, size, drawing)
+    }
+    selected.into_iter().chain(others).take(MOST_ROWS).collect()
 }
 
-/// A line that stops `gap` short of `to`, with a point for activation and a bar for repression. It lies a little to one
-/// side, so that its reverse does not hide it.
-fn arrow(from: (f64, f64), to: (f64, f64), gap: f64, sign: Sign, width: f64) -> Html {
-    let (dx, dy) = (to.0 - from.0, to.1 - from.1);
-    let end = px((dx.hypot(dy) - gap).max(8.0));
-    let (colour, head) = match sign {
-        Sign::Plus => (colour(1), format!("H{}m0 -3l6 3l-6 3z", px(end - 7.0))),
-        Sign::Minus => (colour(0), format!("H{end}m0 -5v10")),
-        Sign::Unknown => (colour(7), format!("H{}m0 -3l6 3l-6 3z", px(end - 7.0))),
-    };
-    html! { path transform={ "translate(" (px(from.0)) " " (px(from.1)) ") rotate(" (px(dy.atan2(dx).to_degrees())) ")" } d={ "M0 2" (head) } stroke=(colour) fill=(colour) stroke-width=(px(width)) {} }
-}
-
-fn listing(report: &Report) -> Table {
+fn listing(ranks: &[usize], report: &Report) -> Table {
     let (edges, data) = (&report.fit.edges, report.data);
-    let top = || edges.ranked.iter().take(LISTED + 1);
+    let rows = || ranks.iter().map(|&rank| &edges.ranked[rank]);
     let table = Table::new("edges")
-        .numbers("rank", (1..).map(f64::from).take(top().len()))
-        .text("regulator", top().map(|edge| edge.names(data).0))
-        .text("target", top().map(|edge| edge.names(data).1))
-        .numbers("score", top().map(|edge| edge.score))
-        .text("sign", top().map(|edge| edge.sign.symbol()))
-        .text("selected", top().map(|edge| if edge.selected { "yes" } else { "no" }));
+        .text("regulator", rows().map(|edge| edge.names(data).0))
+        .text("target", rows().map(|edge| edge.names(data).1))
+        .numbers("score", rows().map(|edge| edge.score))
+        .text("sign", rows().map(|edge| edge.sign.symbol()))
+        .text("selected", rows().map(|edge| if edge.selected { "yes" } else { "no" }));
     edges
         .columns
         .iter()
-        .fold(table, |table, column| table.numbers(&column.name, column.values.iter().copied().take(LISTED + 1)))
+        .fold(table, |table, column| table.numbers(&column.name, ranks.iter().map(|&rank| column.values[rank])))
 }
 
-fn hub_chart(report: &Report) -> Html {
-    let (hubs, mut plot) = (hubs(report), Plot::new("Hubs", "targets among the top edges", ""));
-    for (row, &(regulator, targets)) in hubs.iter().enumerate() {
-        let end = (targets as f64, row as f64);
-        plot.add(Mark::Line, 0, [(0.0, end.1), end])
-            .add(Mark::Dots, 0, [end])
-            .categories
-            .push(report.data.regulator_name(regulator).into());
+fn hub_chart(hubs: &[(usize, usize)], report: &Report) -> Html {
+    let mut plot = Plot::new("Hubs", "selected targets", "");
+    for (row, &(regulator, targets)) in hubs.iter().take(CHARTED_HUBS).enumerate() {
+        plot.add(Mark::Thick, BLUE, [0.0, targets as f64].map(|end| (end, row as f64)));
+        plot.categories.push(report.data.regulator_name(regulator).into());
     }
-    plot.figure("The regulators with most targets.", (300.0, 70.0 + 18.0 * hubs.len() as f64))
+    plot.by_category("The regulators with most selected targets.", 250.0)
 }
 
 fn matrix(report: &Report) -> Html {
-    const CELL: f64 = 10.0;
+    const CELL: f64 = 11.0;
+    const LONGEST_LABEL: f64 = 130.0;
     let (data, ranked) = (report.data, &report.fit.edges.ranked);
     let top = &ranked[..ranked.len().min(REPORTED_EDGES)];
     let [regulators, targets] = [|edge: &Edge| edge.regulator, |edge: &Edge| edge.target].map(|end| {
@@ -143,18 +120,15 @@ fn matrix(report: &Report) -> Html {
             )
         })
         .collect();
-    let margin = regulators
-        .iter()
-        .chain(&targets)
-        .map(|&gene| 24.0 + 5.5 * data.regulator_name(gene).chars().count().min(20) as f64)
-        .fold(0.0, f64::max);
+    let name = |gene: usize| fitted(data.regulator_name(gene), LONGEST_LABEL);
+    let margin = regulators.iter().chain(&targets).map(|&gene| 20.0 + width_of(&name(gene))).fold(0.0, f64::max);
     let (width, height, most) =
         (CELL * regulators.len() as f64, CELL * targets.len() as f64, significant(top[0].score, 2));
     let drawing = html! {
         (heat::cells((margin, margin, width, height), (targets.len(), regulators.len()), |row, column| heat::shade(signed.get(&(regulators[column], targets[row])).copied().unwrap_or(0.0))))
-        g font-size="8" {
-            @for (row, &gene) in targets.iter().enumerate() { (label(margin - 3.0, margin + CELL * row as f64 + 8.0, "end", data.regulator_name(gene))) }
-            @for (column, &gene) in regulators.iter().enumerate() { (upright_label(margin + CELL * column as f64 + 8.0, margin - 3.0, "start", data.regulator_name(gene))) }
+        g font-size="10" {
+            @for (row, &gene) in targets.iter().enumerate() { (label(margin - 3.0, margin + CELL * row as f64 + 9.0, "end", &name(gene))) }
+            @for (column, &gene) in regulators.iter().enumerate() { (upright_label(margin + CELL * column as f64 + 9.0, margin - 3.0, "start", &name(gene))) }
         }
         (label(margin + width / 2.0, 11.0, "middle", "regulator")) (upright_label(11.0, margin + height / 2.0, "middle", "target"))
         (heat::key(margin + 30.0, margin + height + 10.0, [&format!("-{most}"), "score, with its sign", &most]))

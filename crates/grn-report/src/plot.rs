@@ -1,27 +1,23 @@
 //! Charts with two axes.
 
 use grn_core::stats::range;
-use grn_core::text::significant;
+use grn_core::text::{shorten, significant};
 use maud::{Html, html};
 
-use crate::page::{figure, label, px, upright_label};
+use crate::colours::colour;
+use crate::page::{figure, fitted, label, px, upright_label, width_of};
 
-/// Okabe and Ito's colours, which colour-blind readers can tell apart.
-const COLOURS: [&str; 8] = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#999999"];
 const MARGINS: [f64; 4] = [58.0, 22.0, 14.0, 38.0];
-const KEY_WIDTH: f64 = 150.0;
 
 type Point = (f64, f64);
-
-pub fn colour(index: usize) -> &'static str {
-    COLOURS[index % COLOURS.len()]
-}
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Mark {
     Line,
     Faint,
     Dashed,
+    /// A bar, as of a box plot.
+    Thick,
     Dots,
     /// The area within the points.
     Band,
@@ -66,16 +62,24 @@ impl Plot {
 
     pub fn figure(&self, caption: &str, (width, height): (f64, f64)) -> Html {
         let total = (
-            width + if self.key.is_empty() { 0.0 } else { KEY_WIDTH },
+            width + self.key.iter().map(|(_, name)| 20.0 + width_of(&shorten(name))).fold(0.0, f64::max),
             height.max(40.0 + 15.0 * self.key.len() as f64),
         );
         figure(&self.title, caption, total, self.draw((width, height)))
     }
 
+    /// A figure with a row for each category. `width` is that of the axis.
+    pub fn by_category(&self, caption: &str, width: f64) -> Html {
+        self.figure(caption, (self.room_for_categories() + width, 70.0 + 20.0 * self.categories.len() as f64))
+    }
+
+    fn room_for_categories(&self) -> f64 {
+        self.categories.iter().map(|name| 14.0 + width_of(&shorten(name))).fold(0.0, f64::max)
+    }
+
     pub fn draw(&self, (width, height): (f64, f64)) -> Html {
         let [left, top, right, bottom] = MARGINS;
-        let left =
-            self.categories.iter().map(|name| 14.0 + 6.0 * name.chars().count().min(40) as f64).fold(left, f64::max);
+        let left = left.max(self.room_for_categories());
         let (right, bottom) = (width - right, height - bottom);
         let points = || self.layers.iter().flat_map(|layer| &layer.2);
         let (xs, ys) = (span(points().map(|point| point.0)), span(points().map(|point| point.1)));
@@ -97,7 +101,7 @@ impl Plot {
         let path =
             |points: &[Point]| points.iter().map(|point| format!("{},{} ", x(point.0), y(point.1))).collect::<String>();
         html! {
-            g font-weight="bold" font-size="12" { (label(left, 13.0, "start", &self.title)) }
+            g font-weight="bold" font-size="12" { (label(8.0, 13.0, "start", &fitted(&self.title, 0.9 * (width - 8.0)))) }
             @for (value, text) in &y_ticks { path d={ "M" (left) " " (y(*value)) "H" (right) } stroke="#eee" {} (label(left - 5.0, y(*value) + 4.0, "end", text)) }
             @for (value, text) in &x_ticks { path d={ "M" (x(*value)) " " (bottom) "v4" } stroke="#444" {} (label(x(*value), bottom + 16.0, "middle", text)) }
             path d={ "M" (left) " " (top) "V" (bottom) "H" (right) } stroke="#444" fill="none" {}
@@ -105,9 +109,9 @@ impl Plot {
             (upright_label(11.0, top.midpoint(bottom), "middle", &self.axes[1]))
             @for (mark, index, points) in &self.layers {
                 @match mark {
-                    Mark::Dots => g fill=(colour(*index)) { @for point in points { circle cx=(x(point.0)) cy=(y(point.1)) r=(if points.len() > 1 { 2.2 } else { 4.0 }) {} } },
+                    Mark::Dots => path d={ @for point in points { "M" (x(point.0)) " " (y(point.1)) "h0" } } stroke=(colour(*index)) stroke-width=(if points.len() > 1 { 4.4 } else { 8.0 }) stroke-linecap="round" {},
                     Mark::Band => polygon points=(path(points)) fill=(colour(*index)) opacity="0.18" {},
-                    _ => polyline points=(path(points)) fill="none" stroke=(colour(*index)) stroke-width=(if *mark == Mark::Line { 1.8 } else { 1.0 })
+                    _ => polyline points=(path(points)) fill="none" stroke=(colour(*index)) stroke-width=(match mark { Mark::Thick => 12.0, Mark::Line => 1.8, _ => 1.0 })
                         opacity=[(*mark == Mark::Faint).then_some(0.3)] stroke-dasharray=[(*mark == Mark::Dashed).then_some("4 3")] {},
                 }
             }
@@ -121,7 +125,7 @@ impl Plot {
 
 /// Small charts side by side, as one figure.
 pub fn panels(name: &str, caption: &str, plots: &[Plot]) -> Html {
-    const SIZE: (f64, f64) = (255.0, 170.0);
+    const SIZE: (f64, f64) = (255.0, 180.0);
     const ACROSS: usize = 4;
     let drawing = html! { @for (index, plot) in plots.iter().enumerate() {
         g transform={ "translate(" (SIZE.0 * (index % ACROSS) as f64) " " (SIZE.1 * (index / ACROSS) as f64) ")" } { (plot.draw(SIZE)) }

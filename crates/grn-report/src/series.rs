@@ -1,11 +1,12 @@
 //! Figures for time series, and for how a fit went.
 
-use grn_core::stats::Scale;
+use grn_core::stats::{Scale, thinned};
 use grn_core::{Scree, Series, Task, Trajectories};
 use maud::{Html, html};
 
 use crate::Report;
-use crate::choose::{distinct, thinned};
+use crate::choose::distinct;
+use crate::colours::{BLACK, BLUE, GREY, RED};
 use crate::plot::{Mark, Plot, panels};
 
 const PANELS: usize = 8;
@@ -25,7 +26,7 @@ fn points(series: &Series) -> Vec<(f64, usize)> {
 
 fn with_faint_lines(mut plot: Plot, values: &[f64], series: &[&Series]) -> Plot {
     for series in series.iter().skip(1).take(FAINT_SERIES) {
-        plot.add(Mark::Faint, 7, points(series).iter().map(|point| (point.0, values[point.1])));
+        plot.add(Mark::Faint, GREY, points(series).iter().map(|point| (point.0, values[point.1])));
     }
     plot
 }
@@ -46,11 +47,11 @@ fn genes(report: &Report, series: &[&Series]) -> Html {
             .mean
             .sqrt();
             plot.add_band(
-                0,
+                BLUE,
                 &points(series[0]).iter().map(|point| (point.0, predicted[point.1], 2.0 * error)).collect::<Vec<_>>(),
             );
         }
-        plot.add(Mark::Dots, 6, points(series[0]).iter().map(|point| (point.0, values[point.1])));
+        plot.add(Mark::Dots, BLACK, points(series[0]).iter().map(|point| (point.0, values[point.1])));
         plot
     };
     let plots: Vec<Plot> =
@@ -82,7 +83,7 @@ fn trajectories(hidden: &Trajectories, series: &[&Series]) -> Html {
     let (plots, caption): (Vec<Plot>, String) = if names.len() == 1 {
         let panel = |series: &&Series| {
             let mut plot = Plot::new(&format!("series {}", series.name), "time", &names[0]);
-            plot.add_band(1, &band(0, series));
+            plot.add_band(RED, &band(0, series));
             plot
         };
         let present = series.iter().filter(|series| band(0, series).iter().any(|point| !point.1.is_nan()));
@@ -93,7 +94,7 @@ fn trajectories(hidden: &Trajectories, series: &[&Series]) -> Html {
     } else {
         let panel = |row: usize| {
             let mut plot = with_faint_lines(Plot::new(&names[row], "time", "level"), hidden.mean.row(row), series);
-            plot.add_band(1, &band(row, series[0]));
+            plot.add_band(RED, &band(row, series[0]));
             plot
         };
         (
@@ -111,10 +112,13 @@ pub fn trace(objective: &[f64]) -> Html {
     let mut plot = Plot::new("Objective", "iteration", "");
     plot.add(
         Mark::Line,
-        0,
+        BLUE,
         thinned(&(1..).map(f64::from).zip(objective.iter().copied()).collect::<Vec<_>>(), 2 * POINTS),
     );
-    plot.figure("The objective as the fit went on. It should level off.", (330.0, 240.0))
+    plot.figure(
+        "How well the model explained the data as the fit went on, any warm-up included. It should level off.",
+        (330.0, 240.0),
+    )
 }
 
 pub fn scree(scree: &Scree) -> Html {
@@ -123,14 +127,14 @@ pub fn scree(scree: &Scree) -> Html {
         let total: f64 = values.iter().sum();
         plot.add(
             Mark::Faint,
-            0,
+            BLUE,
             (1..=values.len().min(POINTS)).map(|count| (count as f64, values[..count].iter().sum::<f64>() / total)),
         );
     }
     let (longest, dim) = (scree.svs.iter().map(Vec::len).max().unwrap_or(1).min(POINTS) as f64, scree.dim as f64);
-    plot.add(Mark::Dashed, 6, [(1.0, scree.cutoff), (longest, scree.cutoff)]).add(
+    plot.add(Mark::Dashed, BLACK, [(1.0, scree.cutoff), (longest, scree.cutoff)]).add(
         Mark::Line,
-        1,
+        RED,
         [(dim, 0.0), (dim, 1.0)],
     );
     plot.figure(

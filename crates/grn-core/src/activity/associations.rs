@@ -1,6 +1,7 @@
 //! Tests each activity against each trait.
 
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::{Activities, Trait, TraitValues};
 use crate::significance::{Correlation, Cox, Tested, Whole};
@@ -8,7 +9,7 @@ use crate::stats::false_discovery_q;
 use crate::{Profiles, Table};
 
 /// One activity against one trait, or against one of its levels.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Association {
     /// The regulon or module.
     pub name: String,
@@ -46,8 +47,7 @@ impl Association {
     fn with_trait(activities: &Profiles, tested: &Trait, tests: &Tests) -> Vec<Self> {
         let of_activity = |row: usize| {
             let values = activities.row(row);
-            let mean = |unit: &Vec<usize>| unit.iter().map(|&sample| values[sample]).sum::<f64>() / unit.len() as f64;
-            let by_unit: Vec<f64> = tested.units.iter().map(mean).collect();
+            let by_unit: Vec<f64> = (0..tested.units.len()).map(|unit| tested.mean_of(unit, values)).collect();
             tests(&by_unit).into_iter().map(move |(level, Tested { effect, p })| {
                 let (name, column) = (activities.names()[row].clone(), tested.name.clone());
                 Self { name, column, level: level.into(), effect, p, q: 1.0 }

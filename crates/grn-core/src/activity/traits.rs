@@ -11,6 +11,14 @@ pub struct Trait {
     pub values: TraitValues,
 }
 
+impl Trait {
+    /// The mean of a unit's samples among `values`.
+    #[inline]
+    pub(super) fn mean_of(&self, unit: usize, values: &[f64]) -> f64 {
+        self.units[unit].iter().map(|&sample| values[sample]).sum::<f64>() / self.units[unit].len() as f64
+    }
+}
+
 /// The kinds of trait.
 #[derive(Clone, Debug, PartialEq)]
 pub enum TraitValues {

@@ -19,6 +19,9 @@ pub enum Expression {
     Streamed(StreamedProfiles),
 }
 
+/// For each gene of a part, its row in the whole, unless it was left out.
+type RowsInWhole = Vec<Option<usize>>;
+
 impl Expression {
     /// The name of each gene.
     pub fn names(&self) -> &[String] {
@@ -173,7 +176,7 @@ impl Expression {
 
     /// Joins `parts` by gene name, and gives each part's genes as rows of the whole. A gene that a part lacks is
     /// missing in its samples; among many cells it is left out instead. The whole is sparse if any part is.
-    pub fn side_by_side(parts: Vec<Self>) -> Result<(Self, Vec<Vec<Option<usize>>>), Invalid> {
+    pub fn side_by_side(parts: Vec<Self>) -> Result<(Self, Vec<RowsInWhole>), Invalid> {
         let (names, places) = union_of_names(&parts);
         let streamed = parts
             .iter()

@@ -3,6 +3,7 @@ use serde::{Deserialize, Serialize};
 use crate::Dataset;
 use crate::alteration::any_of;
 use crate::stats::Scale;
+use crate::text::{count, significant};
 
 /// Genes that share a regression tree.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -101,6 +102,35 @@ impl Module {
         Some(format!("{}{effect}{pathway}", split.describe(data)))
     }
 
+    /// The whole tree in words, as indented lines.
+    pub fn rules(&self, data: &Dataset) -> Vec<String> {
+        self.rules_from(1, data)
+    }
+
+    fn rules_from(&self, number: usize, data: &Dataset) -> Vec<String> {
+        let Some(node) = self.node(number) else { return Vec::new() };
+        let (indent, samples) = ("  ".repeat(number.ilog2() as usize), node.samples.len());
+        let Some(split) = &node.split else {
+            return vec![format!(
+                "{indent}level {:+.2} (sd {:.2}) in {}",
+                node.mean,
+                node.sd,
+                count(samples, "sample")
+            )];
+        };
+        let describe =
+            |test: Significance| format!(" (p = {}, q = {})", significant(test.p, 2), significant(test.q, 2));
+        let (rule, test) = (self.rule(number, data), split.significance.map(describe));
+        let mut lines = vec![format!("{indent}if {}{}", rule.unwrap_or_default(), test.unwrap_or_default())];
+        lines.extend(self.rules_from(2 * number + 1, data));
+        lines.push(format!("{indent}else"));
+        lines.extend(self.rules_from(2 * number, data));
+        let children = [2 * number, 2 * number + 1].into_iter().filter_map(|child| self.node(child));
+        let unknown = samples.saturating_sub(children.map(|child| child.samples.len()).sum());
+        lines.extend((unknown > 0).then(|| format!("{indent}unknown in {}", count(unknown, "sample"))));
+        lines
+    }
+
     /// Its genes, from the one that differs most across its first split, in standard deviations.
     pub fn markers(&self, data: &Dataset) -> Option<Vec<usize>> {
         let (none, any) = (self.node(2)?, self.node(3)?);
@@ -149,7 +179,7 @@ impl Condition {
         if data.is_alteration(self.regulator) {
             return any_of([data.name_in_rules(self.regulator)]);
         }
-        let threshold = crate::text::significant(self.threshold, 4);
+        let threshold = significant(self.threshold, 4);
         let shortest = threshold
             .parse::<f64>()
             .ok()

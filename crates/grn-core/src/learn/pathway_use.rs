@@ -1,6 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::Table;
+use crate::text::{count, shorten, significant};
 
 /// What one pathway, or one class of them, achieved in the modules' trees.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -55,6 +56,42 @@ impl PathwayUse {
 impl PathwayClass {
     /// The name of their table.
     pub const TABLE: &str = "pathway_classes";
+
+    /// What the disjunctions do and do not show, as a sentence. None if there are none.
+    pub fn describe(classes: &[Self]) -> Option<String> {
+        /// With more, the descriptions of a GMT are hardly classes.
+        const MOST_COMPARED: usize = 8;
+        let mut classes: Vec<&Self> = classes.iter().collect();
+        let per_set = |class: &Self| class.total.splits as f64 / class.sets as f64;
+        classes.sort_by(|a, b| per_set(b).total_cmp(&per_set(a)));
+        classes.first().filter(|first| first.total.splits > 0)?;
+        let describe = |class: &&Self| {
+            let test = class
+                .total
+                .controls
+                .map(|test| format!(", p = {} against matched random sets", significant(test.p, 2)));
+            format!(
+                "{} from {}{}",
+                class.total.splits,
+                count(class.sets, &format!("`{}` set", shorten(&class.name))),
+                test.unwrap_or_default()
+            )
+        };
+        let supply: Vec<String> = classes.iter().filter(|_| classes.len() <= MOST_COMPARED).map(describe).collect();
+        let supply = if supply.is_empty() {
+            String::new()
+        } else {
+            format!(" By class, most for each set first: {}.", supply.join("; "))
+        };
+        let advice = if classes[0].total.controls.is_some() {
+            ""
+        } else {
+            " `controls` tests the sets against matched random ones."
+        };
+        Some(format!(
+            "Random sets supply disjunctions too, so their number does not show that a pathway is at work.{supply}{advice}"
+        ))
+    }
 
     /// One row for each class.
     pub fn table(classes: &[Self]) -> Table {

@@ -56,6 +56,11 @@ pub fn range(values: impl IntoIterator<Item = f64>) -> Option<(f64, f64)> {
     Some(values.into_iter().fold((f64::INFINITY, f64::NEG_INFINITY), widen)).filter(|(low, high)| low <= high)
 }
 
+/// At most `most` of the items, evenly spread.
+pub fn thinned<T: Copy>(items: &[T], most: usize) -> Vec<T> {
+    (0..items.len().min(most)).map(|index| items[index * items.len() / items.len().min(most)]).collect()
+}
+
 /// The median, or NaN if no value is present.
 pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
     let mut present: Vec<f64> = values.into_iter().filter(|value| !value.is_nan()).collect();

@@ -8,14 +8,8 @@ use crate::stats::Scale;
 use crate::text::{count, examples};
 use crate::{Entries, FitError, Measurements, RegulatorKind, Run};
 
-const NOUNS: [(Reason, &str); 5] = [
-    (Reason::Constant, "constant gene"),
-    (Reason::MostlyMissing, "mostly missing gene"),
-    (Reason::RarelySeen, "rarely seen gene"),
-    (Reason::LowVariance, "low-variance gene"),
-    (Reason::Unlisted, "unlisted gene"),
-];
-
+const REASONS: [Reason; 5] =
+    [Reason::Constant, Reason::MostlyMissing, Reason::RarelySeen, Reason::LowVariance, Reason::Unlisted];
 /// By default a gene must be seen in this share of the cells, within these bounds. Below them, its correlations are
 /// those of chance. In a few cells, the lower bound is a share too.
 const SEEN_SHARE: f64 = 0.01;
@@ -54,6 +48,19 @@ pub enum Reason {
     Unlisted,
 }
 
+impl Reason {
+    /// What such a gene is called.
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Constant => "constant gene",
+            Self::MostlyMissing => "mostly missing gene",
+            Self::RarelySeen => "rarely seen gene",
+            Self::LowVariance => "low-variance gene",
+            Self::Unlisted => "unlisted gene",
+        }
+    }
+}
+
 /// What one gene's values are like.
 struct Survey {
     /// After the transform.
@@ -89,8 +96,12 @@ impl PrepareConfig {
             .iter()
             .filter_map(|verdict| Some((data.genes()[verdict.gene].clone(), verdict.objection?)))
             .collect();
-        for (reason, noun) in NOUNS {
-            name_left_out(left_out.iter().filter(|gene| gene.1 == reason).map(|gene| &gene.0).collect(), noun, run);
+        for reason in REASONS {
+            name_left_out(
+                left_out.iter().filter(|gene| gene.1 == reason).map(|gene| &gene.0).collect(),
+                reason.noun(),
+                run,
+            );
         }
 
         let (rows, kinds) = (data.context().regulators.extra(), data.context().regulators.kinds());

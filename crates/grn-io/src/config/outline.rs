@@ -99,8 +99,7 @@ impl Config {
                         "cannot go with `prior_share`, which makes the priors from the gold standard. Remove one";
                     return Err(SettingError::new(&format!("dataset.{index}.priors"), problem));
                 }
-                entry.prior_share =
-                    Some(share).filter(|_| entry.source.gold.is_some() || entry.source.simulate.is_some());
+                entry.prior_share = (entry.source.gold.is_some() || entry.source.simulate.is_some()).then_some(share);
             }
             if datasets.iter().all(|entry| entry.prior_share.is_none()) {
                 return Err(SettingError::new(

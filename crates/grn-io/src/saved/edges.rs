@@ -10,6 +10,16 @@ use crate::{Error, Result};
 
 /// Reads the best `limit` rows of an `edges.tsv` of grn's. Genes are positions in `names`, which grows as needed.
 pub fn read_edges(path: &Path, names: &mut Vec<String>, limit: usize) -> Result<Edges> {
+    read_with_selected(path, names, limit, 0)
+}
+
+/// The same, and from the later rows the rest of so many `selected` edges.
+pub(super) fn read_with_selected(
+    path: &Path,
+    names: &mut Vec<String>,
+    limit: usize,
+    mut selected: usize,
+) -> Result<Edges> {
     let mut rows = Rows::open(path)?;
     if Folder::is_changed(path, RECORD) {
         let remedy = "Fit again or, if you edited it, copy it into a folder of its own";
@@ -24,10 +34,18 @@ pub fn read_edges(path: &Path, names: &mut Vec<String>, limit: usize) -> Result<
         ..Edges::default()
     };
     let mut index: HashMap<String, usize> = names.iter().cloned().zip(0..).collect();
-    for row in rows.take(limit) {
+    for (rank, row) in rows.enumerate() {
+        if rank >= limit && selected == 0 {
+            break;
+        }
         let row = row?;
         if row.len() < header.len() || ![&b"true"[..], b"false"].contains(&row.cell(4)) {
             return Err(Error { line: Some(row.line), ..damaged(path, "this row is cut short") });
+        }
+        if row.cell(4) == b"true" {
+            selected = selected.saturating_sub(1);
+        } else if rank >= limit {
+            continue;
         }
         let number = |column: usize| {
             fast_float2::parse::<f64, _>(row.cell(column))

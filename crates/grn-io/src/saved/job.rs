@@ -1,9 +1,11 @@
 //! A job's result as it is kept for drawing again: `fit.json`, `prepared.f32` and `edges.tsv`.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::io::{self, Write};
 use std::path::Path;
 
+use grn_core::activity::Digest;
 use grn_core::{
     About, Annotation, Context, Controls, Dataset, Design, Fit, Intervention, Invalid, Pathway, PathwayClass,
     PathwayUse, Priors, Profiles, RegulatorKind, Regulators, Series, Table,
@@ -11,8 +13,8 @@ use grn_core::{
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
+use super::edges::read_with_selected;
 use super::format::{EDGES_FILE, FIT_FILE, FORMAT_VERSION, VALUES_FILE, damaged, read_versioned};
-use super::read_edges;
 use crate::{Error, Result};
 
 /// A finished job.
@@ -23,15 +25,19 @@ pub struct SavedJob {
     pub data: Dataset,
     /// Its result, without the predictor and the large tables.
     pub fit: Fit,
+    /// Its activities, in brief.
+    pub digest: Option<Digest>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Stored<F, T> {
+struct Stored<'a, F, T> {
     format_version: u32,
     about: About,
     data: StoredData,
     fit: F,
     tables: Vec<T>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    digest: Option<Cow<'a, Digest>>,
 }
 
 /// The parts of a data set that a report shows.
@@ -53,10 +59,22 @@ struct StoredData {
     pathways: Vec<Pathway>,
 }
 
-pub(crate) fn write_fit(out: &mut dyn Write, about: &About, data: &Dataset, fit: &Fit) -> io::Result<()> {
+pub(crate) fn write_fit(
+    out: &mut dyn Write,
+    about: &About,
+    data: &Dataset,
+    fit: &Fit,
+    digest: Option<&Digest>,
+) -> io::Result<()> {
     let tables = fit.tables.iter().filter(|table| table.is_small()).collect();
-    let stored =
-        Stored { format_version: FORMAT_VERSION, about: about.clone(), data: StoredData::new(data), fit, tables };
+    let stored = Stored {
+        format_version: FORMAT_VERSION,
+        about: about.clone(),
+        data: StoredData::new(data),
+        fit,
+        tables,
+        digest: digest.map(Cow::Borrowed),
+    };
     Ok(serde_json::to_writer(out, &stored)?)
 }
 
@@ -73,18 +91,18 @@ pub fn alterations_of(folder: &Path) -> Result<HashSet<String>> {
 }
 
 impl SavedJob {
-    /// Loads a job's folder, with its best `limit` edges.
+    /// Loads a job's folder, with its best `limit` edges and all selected ones.
     pub fn load(folder: &Path, limit: usize) -> Result<Self> {
         let (fit_path, values_path) = (folder.join(FIT_FILE), folder.join(VALUES_FILE));
-        let Stored::<Fit, Table> { about, data, fit, tables, .. } = read_versioned(&fit_path)?;
+        let Stored::<Fit, Table> { about, data, fit, tables, digest, .. } = read_versioned(&fit_path)?;
         let bytes = std::fs::read(&values_path).map_err(Error::cannot("read", &values_path))?;
         if bytes.len() != size_of::<f32>() * data.expression.len() * data.samples.len() {
             return Err(damaged(&values_path, "its size is wrong"));
         }
         let values = bytes.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes).into()).collect();
         let data = data.with_values(values).map_err(|cause| damaged(&fit_path, cause))?;
-        let edges = read_edges(&folder.join(EDGES_FILE), &mut data.names(), limit)?;
-        Ok(Self { about, data, fit: migrated(Fit { edges, tables, ..fit }) })
+        let edges = read_with_selected(&folder.join(EDGES_FILE), &mut data.names(), limit, about.selected)?;
+        Ok(Self { about, data, fit: migrated(Fit { edges, tables, ..fit }), digest: digest.map(Cow::into_owned) })
     }
 }
 

@@ -34,6 +34,12 @@ pub(crate) struct Saved {
 }
 
 impl Model {
+    /// Loads all but the predictor from a job's folder, whichever learner made it.
+    pub fn without_predictor(folder: &Path) -> Result<Self> {
+        let Saved { kind, preparation, activities, .. } = read_versioned(&folder.join(MODEL_FILE))?;
+        Ok(Self { kind, preparation, predictor: None, activities })
+    }
+
     /// Loads a `model.json`, or the one in a job's folder.
     pub fn load(path: &Path, registry: &Registry) -> Result<Self> {
         let path = &if path.is_dir() { path.join(MODEL_FILE) } else { path.into() };

@@ -1,7 +1,7 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-use grn_core::activity::ActivityModel;
+use grn_core::activity::{ActivityModel, Digest};
 use grn_core::prepare::Preparation;
 use grn_core::{About, Dataset, Fit, Module, PathwayClass, Signature, Signatures, Table, Trajectories};
 
@@ -22,6 +22,8 @@ pub struct JobResult<'a> {
     pub fit: &'a Fit,
     /// What gives new samples their activities.
     pub activity_model: Option<&'a ActivityModel>,
+    /// The activities, in brief.
+    pub digest: Option<&'a Digest>,
 }
 
 impl<'a> JobResult<'a> {
@@ -40,7 +42,7 @@ impl<'a> JobResult<'a> {
         if let Some(model) = self.activity_model.filter(|_| fit.modules.is_none()) {
             folder.write("regulons.gmt", |out| regulons(out, &model.signatures, data))?;
         }
-        folder.write(FIT_FILE, |out| write_fit(out, about, data, fit))?;
+        folder.write(FIT_FILE, |out| write_fit(out, about, data, fit, self.digest))?;
         folder.write(VALUES_FILE, |out| write_values(out, data))
     }
 

@@ -1,8 +1,6 @@
 //! The files that describe modules and their trees.
 
-use std::io::{self, Write};
-
-use grn_core::text::{count, significant};
+use grn_core::text::count;
 use grn_core::{Dataset, Module, Table};
 
 use super::{Folder, tsv};
@@ -16,7 +14,7 @@ pub(super) fn write_texts(folder: &mut Folder, modules: &[Module], data: &Datase
         modules.iter().try_for_each(|module| {
             let fit = module.held_out_r2.map_or(String::new(), |r2| format!(", held-out R^2 {r2:.2}"));
             writeln!(out, "{}: {}{fit}", module.name, count(module.genes.len(), "gene"))?;
-            rules(out, module, 1, data)?;
+            module.rules(data).iter().try_for_each(|line| writeln!(out, "  {line}"))?;
             writeln!(out)
         })
     })
@@ -71,34 +69,4 @@ pub fn tables(modules: &[Module], data: &Dataset) -> [Table; 5] {
             .text("rule", modules.iter().map(|module| module.rule(1, data).unwrap_or_default()))
             .numbers("held_out_r2", modules.iter().map(|module| module.held_out_r2)),
     ]
-}
-
-fn rules(out: &mut dyn Write, module: &Module, number: usize, data: &Dataset) -> io::Result<()> {
-    let Some(node) = module.node(number) else { return Ok(()) };
-    let indent = "  ".repeat(1 + number.ilog2() as usize);
-    let Some(split) = &node.split else {
-        return writeln!(
-            out,
-            "{indent}level {:+.2} (sd {:.2}) in {}",
-            node.mean,
-            node.sd,
-            count(node.samples.len(), "sample")
-        );
-    };
-    let test = split
-        .significance
-        .map_or(String::new(), |test| format!(" (p = {}, q = {})", significant(test.p, 2), significant(test.q, 2)));
-    writeln!(out, "{indent}if {}{test}", module.rule(number, data).unwrap_or_default())?;
-    rules(out, module, 2 * number + 1, data)?;
-    writeln!(out, "{indent}else")?;
-    rules(out, module, 2 * number, data)?;
-    let placed: usize = [2 * number, 2 * number + 1]
-        .into_iter()
-        .filter_map(|child| module.node(child))
-        .map(|child| child.samples.len())
-        .sum();
-    match node.samples.len().saturating_sub(placed) {
-        0 => Ok(()),
-        unknown => writeln!(out, "{indent}unknown in {}", count(unknown, "sample")),
-    }
 }

@@ -27,7 +27,8 @@ pub use config::{Config, ScoreKind};
 use genes::Genes;
 use grn_core::settings::within;
 use grn_core::{
-    Dataset, Fit, FitError, Input, Learner, LearnerConfig, Needs, Predictor, Run, SettingError, load_predictor,
+    Dataset, Fit, FitError, Input, Learner, LearnerConfig, Needs, PathwayClass, Predictor, Run, SettingError,
+    load_predictor,
 };
 use pooled::Pooled;
 use result::{Outcome, fitted_modules};
@@ -100,6 +101,13 @@ impl Learner for ModuleNetwork {
         let outcome = Outcome { data, genes: &genes, candidates: &candidates, config, modules };
         let study = (!data.pathways().is_empty() && !run.is_part()).then(|| outcome.study(run)).transpose()?;
         let (tables, pathway_classes) = study.map_or_else(Default::default, |(sets, classes)| (vec![sets], classes));
-        Ok(Fit { trace, stop, tables, pathway_classes, ..outcome.fit(score, run)? })
+        let mut fit = outcome.fit(score, run)?;
+        // A disjunction of alterations has passed a test of its own.
+        let splits =
+            fit.modules.iter().flatten().flat_map(|module| &module.nodes).filter_map(|node| node.split.as_ref());
+        if splits.filter(|split| split.pathway.is_some()).any(|split| split.significance.is_none()) {
+            fit.findings.extend(PathwayClass::describe(&pathway_classes));
+        }
+        Ok(Fit { trace, stop, tables, pathway_classes, ..fit })
     }
 }

@@ -106,13 +106,12 @@ fn the_sampler_matches_enumeration() {
         let has =
             |regulator: usize, target: usize| edges.iter().any(|edge| (edge.0 / forms, edge.1) == (regulator, target));
         let mut weight = if has(2, 0) { 1.5 / forms as f64 } else { 1.0 };
-        for regulator in 0..3 {
+        for (regulator, shape) in beliefs.shapes.iter().enumerate().take(3) {
             let own: Vec<usize> = edges
                 .iter()
                 .filter(|edge| edge.0 / forms == regulator && (regulator, edge.1) != (2, 0))
                 .map(|edge| edge.0 % forms)
                 .collect();
-            let shape = beliefs.shapes[regulator];
             let [present, absent, concentration] = [shape.present, shape.absent, shape.form_weight].map(f64::from);
             weight *= rising(present, own.len()) * rising(absent, 2 - own.len()) / rising(concentration, own.len());
             weight *= (0..forms)

@@ -17,20 +17,31 @@ pub fn claim(path: &Path, inputs: impl IntoIterator<Item = impl AsRef<Path>>) ->
 
 /// Writes a job's files, unless the user has asked to stop.
 pub fn save(fitted: &Fitted, record: &JobRecord, mut folder: Folder, observer: &dyn Observer) -> Result<()> {
-    let (Fitted { data, fit, .. }, about) = (fitted, &record.about());
+    let (Fitted { data, fit, preparation, activity_model, digest, .. }, about) = (fitted, &record.about());
     fitted.as_result().write(about, &mut folder)?;
     fitted.activities.iter().try_for_each(|activities| activities.write(&mut folder))?;
-    let report = Report { about, data, fit, predictor: fit.predictor.as_deref(), enrichment: None };
-    write_report(&mut folder, report, data.pathways())?;
+    let report = Report {
+        about,
+        provenance: &record.provenance(),
+        left_out: &preparation.left_out,
+        data,
+        fit,
+        predictor: fit.predictor.as_deref(),
+        signatures: activity_model.as_ref().map(|model| &model.signatures),
+        digest: digest.as_ref(),
+        sets: data.pathways(),
+        enrichment: None,
+    };
+    write_report(&mut folder, report)?;
     if observer.interrupted() {
         return Err(Error::Interrupted);
     }
     Ok(folder.commit(record)?)
 }
 
-/// Stages the report, with the enrichment of any modules in `sets`.
-pub fn write_report(folder: &mut Folder, report: Report, sets: &[Pathway]) -> Result<()> {
-    let enrichment = enrichment_in(sets, report.fit, report.data);
+/// Stages the report, with the enrichment of any modules in its sets.
+pub fn write_report(folder: &mut Folder, report: Report) -> Result<()> {
+    let enrichment = enrichment_in(report.sets, report.fit, report.data);
     enrichment.iter().try_for_each(|rows| folder.write_table(&Enriched::table(rows)))?;
     let page = Report { enrichment: enrichment.as_deref(), ..report }.html();
     Ok(folder.write(REPORT_FILE, |out| out.write_all(page.as_bytes()))?)

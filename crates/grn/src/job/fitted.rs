@@ -1,4 +1,4 @@
-use grn_core::activity::{ActivityModel, Readout};
+use grn_core::activity::{ActivityModel, Digest, Readout};
 use grn_core::prepare::{Preparation, PrepareConfig};
 use grn_core::{Dataset, EdgeColumn, FEWEST_TARGETS, Fit, FitError, Learner, Measurements, Run, Signatures};
 use grn_io::write::JobResult;
@@ -19,6 +19,8 @@ pub struct Fitted {
     pub activities: Option<TestedActivities>,
     /// What gives new samples theirs.
     pub activity_model: Option<ActivityModel>,
+    /// What the report shows of them.
+    pub digest: Option<Digest>,
 }
 
 impl Fitted {
@@ -35,7 +37,7 @@ impl Fitted {
         memory::check(learner, &data)?;
         let fit = learner.fit(&data, run)?;
         fit.check()?;
-        Ok(Self { preparation, data, fit, activities: None, activity_model: None })
+        Ok(Self { preparation, data, fit, activities: None, activity_model: None, digest: None })
     }
 
     /// Adds the column `in_prior`, if there are priors.
@@ -70,12 +72,13 @@ impl Fitted {
         )?;
         let tested = TestedActivities::new(activities, traits);
         self.fit.findings.extend(tested.findings());
+        self.digest = Some(Digest::new(&tested.activities, traits, &tested.associations));
         (self.activities, self.activity_model) = (Some(tested), Some(model));
         Ok(())
     }
 
     pub(super) fn as_result(&self) -> JobResult<'_> {
-        let Self { preparation, data, fit, activity_model, .. } = self;
-        JobResult { preparation, data, fit, activity_model: activity_model.as_ref() }
+        let Self { preparation, data, fit, activity_model, digest, .. } = self;
+        JobResult { preparation, data, fit, activity_model: activity_model.as_ref(), digest: digest.as_ref() }
     }
 }

@@ -1,9 +1,12 @@
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use grn_core::held_out::Accuracy;
 use grn_core::prepare::Transformed;
 use grn_core::score::Scores;
+use grn_core::text::significant;
 use grn_core::{About, Stop, Task};
+use grn_report::Provenance;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -52,6 +55,9 @@ pub struct JobRecord {
     pub scores_with_priors: Option<Scores>,
     /// The result of cross-validation.
     pub held_out: Option<HeldOut>,
+    /// Its folder within that of a run, if it is part of one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub job: Option<String>,
     /// What preparation and fit took.
     #[serde(flatten)]
     pub cost: Cost,
@@ -71,6 +77,48 @@ impl JobRecord {
             selected,
             scores,
             scores_with_priors,
+        }
+    }
+
+    /// How the result came about. Files go by their names, since a report is passed on.
+    pub fn provenance(&self) -> Provenance {
+        let name =
+            |path: &str| Path::new(path).file_name().map_or(path.into(), |name| name.to_string_lossy().into_owned());
+        let word = |value: &Value| match value.as_str() {
+            Some(text) if self.inputs.keys().any(|path| path.starts_with(text)) && text.contains(['/', '\\']) => {
+                name(text)
+            }
+            Some(text) => text.into(),
+            None => value.to_string(),
+        };
+        let listed = |settings: &Value| {
+            let spelt = |value: &Value| {
+                value
+                    .as_array()
+                    .map_or_else(|| word(value), |items| items.iter().map(word).collect::<Vec<_>>().join(", "))
+            };
+            let given = settings.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null());
+            given.map(|(key, value)| (key.clone(), spelt(value))).filter(|(_, value)| !value.is_empty()).collect()
+        };
+        let describe = |held_out: &HeldOut| {
+            let what = if held_out.task == Task::Forecast {
+                "time points from the earlier ones"
+            } else {
+                "samples from their regulators"
+            };
+            format!("It predicts held-out {what} with an R² of {}.", significant(held_out.total().r_squared(), 2))
+        };
+        Provenance {
+            version: self.version.clone(),
+            seed: self.seed,
+            files: self.inputs.iter().map(|(path, checksum)| (name(path), checksum.clone())).collect(),
+            learner_settings: listed(&self.settings),
+            dataset_settings: listed(&self.dataset),
+            held_out: self.held_out.as_ref().map(describe),
+            comparison: self
+                .job
+                .as_ref()
+                .map(|job| "../".repeat(Path::new(job).iter().count()) + grn_io::saved::REPORT_FILE),
         }
     }
 }

@@ -3,6 +3,7 @@ use std::path::{Path, PathBuf};
 use grn_core::Task;
 use grn_core::held_out::Accuracy;
 use grn_core::standing::Status;
+use grn_core::stats::mean_and_sd;
 use grn_report::Contestant;
 
 use super::schedule::Schedule;
@@ -54,6 +55,7 @@ impl Entrant {
     /// What the report of a run in `out` shows of it.
     pub fn contestant(&self, out: &Path) -> Contestant {
         let first = self.records.first();
+        let gains: Vec<f64> = self.held_out().map(|held_out| held_out.total().density_gain()).collect();
         Contestant {
             group: self.group.clone(),
             dataset: self.dataset.clone(),
@@ -69,10 +71,9 @@ impl Entrant {
             ),
             notices: first.map(|record| record.notices.clone()).unwrap_or_default(),
             scores: first.and_then(|record| record.scores.clone()),
-            held_out: self
-                .held_out()
-                .next()
-                .map(|held_out| (held_out.task, held_out.folds.iter().map(Accuracy::density_gain).collect())),
+            held_out: self.task().map(|task| (task, self.by_fold(Accuracy::density_gain))),
+            gain: self.task().map(|_| mean_and_sd(&gains).0),
+            provenance: first.map(JobRecord::provenance),
         }
     }
 

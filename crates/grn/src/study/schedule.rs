@@ -162,7 +162,7 @@ impl<'a> Schedule<'a> {
             folds: planned.folds,
         };
         let (fitted, record) = job.run(&self.engine.labelled(Some(&planned.id)))?;
-        let record = JobRecord { key: self.key(index, input), ..record };
+        let record = JobRecord { key: self.key(index, input), job: Some(planned.id.clone()), ..record };
         files::save(&fitted, &record, folder, &*self.engine.observer)?;
         Ok(record)
     }

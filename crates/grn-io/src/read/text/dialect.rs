@@ -19,7 +19,7 @@ pub(super) fn separator(start: &[u8]) -> u8 {
     if merit(start, b'\t').is_some() {
         return b'\t';
     }
-    let ranked = [b'|', b',', b';'].into_iter().filter_map(|separator| Some((merit(start, separator)?, separator)));
+    let ranked = b"|,;".iter().copied().filter_map(|separator| Some((merit(start, separator)?, separator)));
     ranked.max_by_key(|(merit, _)| *merit).map_or(b' ', |(_, separator)| separator)
 }
 
