@@ -61,8 +61,9 @@ fn outside(folder: &str, has_tests: bool) -> Result {
 fn bench() -> Result {
     run("cargo build --release")?;
     run("maturin develop --quiet --release")?;
+    let script = if std::env::args().nth(2).as_deref() == Some("cells") { "cells" } else { "bench" };
     succeed(
-        command("python3 benches/bench.py")
+        command(&format!("python3 benches/{script}.py"))
             .args(std::env::args().skip(2))
             .env("GRN", root().join("target/release/grn")),
     )

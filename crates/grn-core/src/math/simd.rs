@@ -117,18 +117,6 @@ pub fn add_multiple(sum: &mut Wide, factor: f32, terms: &Wide) {
     }
 }
 
-/// The sum of `term` over the values that are not missing.
-#[inline(always)]
-pub fn sum_of_present(values: &[f64], term: impl Fn(f64) -> f64) -> f64 {
-    let term = |value: f64| if value.is_nan() { 0.0 } else { term(value) };
-    let (blocks, rest) = values.as_chunks::<LANES>();
-    let mut sums = [0.0; LANES];
-    for block in blocks {
-        sums = std::array::from_fn(|lane| sums[lane] + term(block[lane]));
-    }
-    sums.iter().sum::<f64>() + rest.iter().copied().map(term).sum::<f64>()
-}
-
 /// The position of the first of the largest values, unless all are minus infinity or NaN.
 #[inline(always)]
 pub fn position_of_max(values: &[f64]) -> Option<usize> {

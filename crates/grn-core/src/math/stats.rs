@@ -1,6 +1,5 @@
 //! Summary statistics and tests. Missing values are skipped.
 
-use crate::simd::sum_of_present;
 use serde::{Deserialize, Serialize};
 
 /// The mean and standard deviation of a row, which map it to standard units and back.
@@ -15,9 +14,10 @@ pub struct Scale {
 impl Scale {
     /// The scale of the values that are present.
     pub fn of(values: &[f64]) -> Self {
-        let count = values.iter().filter(|value| !value.is_nan()).count().max(1) as f64;
-        let mean = sum_of_present(values, |value| value) / count;
-        let sd = (sum_of_present(values, |value| (value - mean).powi(2)) / count).sqrt();
+        let present = || values.iter().filter(|value| !value.is_nan());
+        let count = present().count().max(1) as f64;
+        let mean = present().sum::<f64>() / count;
+        let sd = (present().map(|value| (value - mean).powi(2)).sum::<f64>() / count).sqrt();
         Self { mean, sd: if varies(values) { sd } else { 1.0 } }
     }
 
@@ -74,8 +74,8 @@ pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
 
 /// The mean cube of the standardised values: above 0 where the upper tail is the longer.
 pub fn skewness(values: &[f64]) -> f64 {
-    let (scale, count) = (Scale::of(values), values.iter().filter(|value| !value.is_nan()).count());
-    sum_of_present(values, |value| scale.standardise(value).powi(3)) / count.max(1) as f64
+    let (scale, present) = (Scale::of(values), || values.iter().filter(|value| !value.is_nan()));
+    present().map(|&value| scale.standardise(value).powi(3)).sum::<f64>() / present().count().max(1) as f64
 }
 
 /// The rank of each value, from 1 for the lowest. Ties share their mean rank, and a missing value stays missing.

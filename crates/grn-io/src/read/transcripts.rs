@@ -20,7 +20,8 @@ pub(super) struct Transcripts {
 
 impl Transcripts {
     pub fn read(rows: Rows) -> Result<Self> {
-        let Sheet { path, columns, .. } = Sheet::read(rows)?;
+        let Sheet { path, mut columns, .. } = Sheet::read(rows)?;
+        columns.retain(|column| column.labels.iter().any(|label| !label.is_empty()));
         if columns.len() < 2 {
             return Err(Error::new(&path, "it needs a column of transcripts and one of their genes"));
         }

@@ -123,3 +123,15 @@ fn each_file_may_use_either_name_of_a_gene() {
         assert_eq!((data.priors().iter().next().unwrap().target, data.design().interventions()[0].gene), (1, 1));
     }
 }
+
+#[test]
+fn a_cell_full_of_zeros_is_no_minimum() {
+    let mut stream = Run::new(1).stream("cells", 0);
+    let barcode = |cell: usize| (0..5).map(|place| ['A', 'C', 'G', 'T'][cell >> (2 * place) & 3]).collect::<String>();
+    let mut text = format!("gene,{}\n", (0..120).map(barcode).collect::<Vec<_>>().join(","));
+    for gene in 0..200 {
+        let counts: String = (0..120).map(|_| format!(",{}", u8::from(stream.random_bool(0.08)))).collect();
+        text += &format!("g{gene}{counts}\n");
+    }
+    assert_eq!(load_bytes(text.as_bytes()).unwrap().samples().len(), 120);
+}

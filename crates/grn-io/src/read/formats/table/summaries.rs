@@ -86,12 +86,16 @@ impl Probe {
 
     fn is_order_statistic(&self) -> bool {
         const FEWEST_COLUMNS: usize = 4;
+        const MOST_TIED: usize = 2;
         let Some((lowest, highest)) =
             range(self.others.iter().copied()).filter(|_| self.others.len() >= FEWEST_COLUMNS)
         else {
             return false;
         };
         let is_near = |summary: f64| (self.value - summary).abs() < 1e-3 * (highest - lowest);
-        is_near(lowest) || is_near(highest) || is_near(median(self.others.iter().copied()))
+        // A value that many columns have, as the zeros of single cells, proves nothing.
+        let is_common =
+            self.others.iter().filter(|&&other| other == self.value).count() > MOST_TIED.max(self.others.len() / 20);
+        !is_common && (is_near(lowest) || is_near(highest) || is_near(median(self.others.iter().copied())))
     }
 }
