@@ -22,3 +22,5 @@ mod released;
 mod scoring;
 mod support;
 mod tumours;
+#[cfg(unix)]
+mod tutorials;

@@ -30,6 +30,7 @@ type Point = (f64, f64);
 struct Node {
     gene: usize,
     text: String,
+    width: f64,
     at: Point,
     is_regulator: bool,
 }
@@ -96,6 +97,7 @@ fn place(edges: &[&Edge], report: &Report) -> (Vec<Node>, (f64, f64)) {
     layout::snap(&mut at, &links, (columns, rows), cell);
     let node = |((&gene, text), (x, y)): ((&usize, String), (f64, f64))| Node {
         gene,
+        width: box_width(&text),
         text,
         at: (x, y + KEY_HEIGHT),
         is_regulator: edges.iter().any(|edge| edge.regulator == gene),
@@ -109,7 +111,7 @@ fn box_width(text: &str) -> f64 {
 
 impl Node {
     fn draw(&self, name: &str) -> Html {
-        let ((x, y), width) = (self.at, box_width(&self.text));
+        let ((x, y), width) = (self.at, self.width);
         html! { a href=(page::view("gene", name)) {
             rect x=(px(x - width / 2.0)) y=(px(y - BOX_HEIGHT / 2.0)) width=(px(width)) height=(BOX_HEIGHT) rx="4" fill=(if self.is_regulator { "#333" } else { "#f4f4f4" }) stroke="#888" {}
             g fill=[self.is_regulator.then_some("#fff")] { (label(x, y + 4.0, "middle", &self.text)) }
@@ -119,15 +121,14 @@ impl Node {
     /// Whether a line through this point would touch the box.
     fn is_near(&self, (x, y): Point) -> bool {
         const CLEARANCE: f64 = 4.0;
-        (x - self.at.0).abs() < box_width(&self.text) / 2.0 + CLEARANCE
-            && (y - self.at.1).abs() < BOX_HEIGHT / 2.0 + CLEARANCE
+        (x - self.at.0).abs() < self.width / 2.0 + CLEARANCE && (y - self.at.1).abs() < BOX_HEIGHT / 2.0 + CLEARANCE
     }
 
     /// Where a line from `other` ends, a little outside the box.
     fn border_towards(&self, other: Point) -> Point {
         const GAP: f64 = 3.0;
         let (dx, dy) = (other.0 - self.at.0, other.1 - self.at.1);
-        let share = ((box_width(&self.text) / 2.0 + GAP) / dx.abs()).min((BOX_HEIGHT / 2.0 + GAP) / dy.abs());
+        let share = ((self.width / 2.0 + GAP) / dx.abs()).min((BOX_HEIGHT / 2.0 + GAP) / dy.abs());
         (self.at.0 + share * dx, self.at.1 + share * dy)
     }
 }

@@ -36,7 +36,7 @@ pub fn page(title: &str, head: Html, sections: Vec<(&str, Html)>) -> String {
             }
         };
     // A figure that is saved is XML, in which one control character in a name is fatal.
-    page.into_string().replace(|character| is_unprintable(character) && character != '\n', " ")
+    page.into_string().replace(|character| !matches!(character, ' '..='~' | '\n') && is_unprintable(character), " ")
 }
 
 /// A drawing that carries all its own styling, so that it can be saved as a file.

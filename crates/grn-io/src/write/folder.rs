@@ -54,7 +54,7 @@ impl Folder {
         fs::create_dir(&folder.staging).map_err(|cause| {
             Error::new(path, format!("cannot write here: {cause}. Choose another folder with --out"))
         })?;
-        folder.check_free(expected.iter().copied(), &folder.own_files()?)?;
+        folder.check_free(expected.iter().copied(), &folder.own_files(|name| expected.contains(&name))?)?;
         Ok(folder)
     }
 
@@ -175,9 +175,8 @@ impl Folder {
     }
 
     fn swap(mut self, details: &impl Serialize, mut files: BTreeMap<String, String>) -> Result<()> {
-        let mut own = self.own_files()?;
+        let own = self.own_files(|name| !files.contains_key(name))?;
         self.check_free(self.staged.iter().map(String::as_str), &own)?;
-        own.retain(|name| !files.contains_key(name));
         let names = self.staged.clone();
         files.extend(
             names
@@ -198,8 +197,8 @@ impl Folder {
         Ok(())
     }
 
-    /// The files that the record lists, and that are unchanged.
-    fn own_files(&self) -> Result<Vec<String>> {
+    /// The files that matter among those that the record lists, if they are unchanged.
+    fn own_files(&self, matters: impl Fn(&str) -> bool + Sync) -> Result<Vec<String>> {
         let path = self.path.join(self.record);
         if path.symlink_metadata().is_err() {
             return Ok(Vec::new());
@@ -207,8 +206,8 @@ impl Folder {
         let record = read_record::<NoDetails>(&path).ok_or_else(|| not_ours(&path))?;
         Ok(record
             .files
-            .into_iter()
-            .filter(|(name, sum)| is_intact(&self.path, name, sum))
+            .into_par_iter()
+            .filter(|(name, sum)| matters(name) && is_intact(&self.path, name, sum))
             .map(|(name, _)| name)
             .collect())
     }

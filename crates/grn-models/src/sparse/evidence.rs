@@ -21,6 +21,8 @@ const TIE_BREAK: f64 = 2.0;
 const NO_EFFECT: f64 = 3.0;
 /// From this weight on, effects and signs are the sampler's.
 const LEADING: f64 = 0.5;
+/// An edge with less of a score has no clear sign within pools, which saves looking a million of them up.
+const FAINT: f64 = 0.005;
 
 pub struct Evidence<'a> {
     pub data: &'a Dataset,
@@ -76,7 +78,8 @@ impl Evidence<'_> {
 
     /// Where mRNA says little about a regulator, it says little about the sign too.
     fn sign(&self, edge: &Edge, place: usize, effect: f64) -> Sign {
-        if let Some(z) = self.within.map(|within| within.z(edge.target, place)).filter(|z| z.abs() >= within::CLEAR) {
+        let within = self.within.filter(|_| edge.score > FAINT).map(|within| within.z(edge.target, place));
+        if let Some(z) = within.filter(|z| z.abs() >= within::CLEAR) {
             return Sign::of(z);
         } else if place < self.regulators.len() && self.weight >= LEADING {
             return Sign::of(effect);

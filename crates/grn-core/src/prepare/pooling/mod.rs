@@ -18,7 +18,7 @@ use crate::text::count;
 use crate::{Context, Dataset, FitError, Measurements, Pools, Profiles, Run, StreamedProfiles};
 
 /// By default the pools hold this many values, which the default learner fits in seconds.
-const VALUES: usize = 4_000_000;
+const VALUES: usize = 3_500_000;
 const POOL_BOUNDS: (usize, usize) = (400, 2000);
 const FEWEST_CELLS_IN_POOL: usize = 4;
 /// Centring within a batch costs it one pool.
