@@ -35,6 +35,14 @@ fn depth_and_donors_make_no_regulon() {
     let scratch = Scratch::new();
     scratch.ok("simulate single-cell --set parents=0 --set types=2 --set depth_spread=0.8 --set donors=6 --out sim");
     assert_has(&scratch.ok(&format!("{FIT} --pools 200")).stderr, &["6 donors"]);
+    assert_no_targets(&scratch);
+    // These are too few to be pooled.
+    scratch.ok("simulate single-cell --set parents=0 --set types=2 --set cells=500 --set depth=300 --set genes=2000 --set donors=6 --out sim");
+    assert_has(&scratch.ok(FIT).stderr, &["6 donors"]);
+    assert_no_targets(&scratch);
+}
+
+fn assert_no_targets(scratch: &Scratch) {
     // The regulators themselves share programmes.
     let (edges, regulators) = (scratch.table("fit/edges.tsv"), scratch.read("sim/regulators.txt"));
     let selected = edges.rows.iter().filter(|edge| edge[4] == "true");

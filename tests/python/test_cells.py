@@ -49,8 +49,11 @@ def test_every_form_gives_one_result(cells: anndata.AnnData, folder: Path, tmp_p
         loom.create_dataset("matrix", data=cells.X.T.toarray(), chunks=(64, 64))
         loom["row_attrs/Gene"], loom["col_attrs/CellID"] = list(cells.var_names), list(cells.obs_names)
 
+    logged = anndata.AnnData(
+        sparse.csr_matrix(cells.X.multiply(1e4 / cells.X.sum(axis=1))).log1p(), cells.obs, cells.var
+    )
     backed = anndata.read_h5ad(folder / "cells.h5ad", backed="r")
-    with_obs = [(data, None) for data in (cells, backed, tmp_path / "csc.h5ad", halves)]
+    with_obs = [(data, None) for data in (cells, backed, logged, tmp_path / "csc.h5ad", halves)]
     with_sheet = [(tmp_path / name, cells.obs) for name in ("10x", "cells.loom")]
     for data, sheet in [*with_obs, *with_sheet]:
         found = fit(data, folder, traits=["cell_type"], samples=sheet)

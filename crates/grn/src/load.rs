@@ -129,7 +129,8 @@ impl Engine {
 fn read(entry: &DatasetEntry, given: Option<Measurements>, purpose: Purpose) -> grn_io::Result<Loaded> {
     match (given, purpose) {
         (Some(data), _) => read::with_priors(data, entry),
-        (None, Purpose::Fitting | Purpose::Inspecting | Purpose::Measuring) => read::dataset(entry, None),
+        (None, Purpose::Fitting | Purpose::Inspecting) => read::dataset(entry, None),
+        (None, Purpose::Measuring) => read::dataset_as_normalised(entry),
         (None, Purpose::Predicting(model)) => read::dataset(entry, Some(model)),
     }
 }

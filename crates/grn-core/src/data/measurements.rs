@@ -4,7 +4,7 @@ use super::units::Selection;
 use crate::error::ensure;
 use crate::names::repeats;
 use crate::text::shorten;
-use crate::{Context, Dataset, Design, Expression, Invalid, MemoryShelf, StreamedProfiles, Unit};
+use crate::{Context, Dataset, Design, Expression, Invalid, MemoryShelf, Shelf, StreamedProfiles, Unit};
 
 /// Values beyond this would overflow when they are squared and summed.
 pub const LARGEST_VALUE: f64 = 1e100;
@@ -113,6 +113,13 @@ impl Measurements {
         let data = Self { expression, ..self };
         // Several steps ask for the totals.
         Ok(Self { totals: Some(data.totals()), ..data })
+    }
+
+    /// Turns normalised cells back into their counts, if those show exactly, and says whether it did.
+    pub fn recount(&mut self, shelf: &Arc<dyn Shelf>) -> Result<bool, Invalid> {
+        let Some(counts) = self.expression.recounted(shelf)? else { return Ok(false) };
+        (self.expression, self.totals) = (counts, None);
+        Ok(true)
     }
 
     /// The cells, if they are streamed.

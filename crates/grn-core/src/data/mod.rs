@@ -16,6 +16,7 @@ pub mod names;
 pub mod pools;
 pub mod priors;
 pub mod profiles;
+mod recount;
 pub mod regulators;
 pub mod sign;
 pub mod sparse;

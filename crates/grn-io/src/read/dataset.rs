@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use grn_core::prepare::{Preparation, PrepareConfig, Transform};
+use grn_core::prepare::{Preparation, PrepareConfig, Transform, Transformed};
 use grn_core::{Context, Invalid, Measurements, Priors, RegulatorKind, Regulators};
 
 use super::alterations::{self, Alterations, Wanted};
@@ -34,6 +34,16 @@ pub struct Loaded {
 /// Reads every file of a data set. A `model` says which alterations to keep, and its genes help to tell which way round a
 /// table is.
 pub fn dataset(entry: &DatasetEntry, model: Option<&Preparation>) -> Result<Loaded> {
+    let of_model = model.map(|model| matches!(model.transform, Transformed::Counts { .. }));
+    read(entry, model, of_model.unwrap_or(entry.prepare.transform == Transform::Auto))
+}
+
+/// The same, but normalised cells are not turned back into counts, since no network is to be learnt from them.
+pub fn dataset_as_normalised(entry: &DatasetEntry) -> Result<Loaded> {
+    read(entry, None, false)
+}
+
+fn read(entry: &DatasetEntry, model: Option<&Preparation>, wants_counts: bool) -> Result<Loaded> {
     let (config, mut prepare, mut notices) = (&entry.source, as_given(entry), Vec::new());
     let list = |source: &Option<Source>| source.as_ref().map(|source| GeneList::read(rows(source)?)).transpose();
     let (regulators, targets) = (list(&config.regulators)?, list(&config.targets)?);
@@ -50,11 +60,17 @@ pub fn dataset(entry: &DatasetEntry, model: Option<&Preparation>) -> Result<Load
         donor: entry.prepare.donor.as_ref().filter(|donor| *donor != NONE),
         shelf: Some(&shelf),
     };
-    let Joined { data, files, columns, are_counts } = expression::read(&clues, &mut notices)?;
+    let Joined { mut data, files, columns, are_counts } = expression::read(&clues, &mut notices)?;
     if are_counts && prepare.transform == Transform::Auto {
         prepare.transform = Transform::Counts;
     }
-    let data = data.stored(prepare.pools != Some(0)).map_err(|cause| Error::new(config.describe().as_ref(), cause))?;
+    let refuse = |cause| Error::new(config.describe().as_ref(), cause);
+    if wants_counts && data.recount(&shelf).map_err(refuse)? {
+        notices.push(
+            "these cells were normalised, and their counts were recovered exactly; `transform` changes that".into(),
+        );
+    }
+    let data = data.stored(prepare.pools != Some(0)).map_err(refuse)?;
     let mut spare = SpareColumns::new(data.design(), &columns.used, &clues);
     if entry.prepare.donor.is_none() && data.expression().is_of_cells() {
         prepare.donor = spare.take_donor(&mut notices);

@@ -34,7 +34,7 @@ mod words;
 
 pub mod limits;
 
-pub use dataset::{Loaded, dataset, with_priors};
+pub use dataset::{Loaded, dataset, dataset_as_normalised, with_priors};
 pub use formats::input_checksum;
 pub use gmt::gene_sets;
 pub use matrix::FileFacts;

@@ -13,8 +13,8 @@ use super::scan::{Evidence, Node};
 use super::split::{Search, keep_best};
 use super::tree::{Branch, Growth, Tree};
 
-/// The share of samples that one tree sees.
-const BAG: f64 = 0.7;
+/// The share of the samples that one resample has.
+pub(super) const BAG: f64 = 0.7;
 /// A tree draws on this many regulators, those that follow the activity most closely in its samples.
 const POOL: usize = 60;
 /// A node tries this many of them, so that the trees differ.

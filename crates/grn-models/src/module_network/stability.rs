@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use super::alterations::Cohort;
 use super::candidates::Candidates;
+use super::ensemble::BAG;
 use super::leaf::Moments;
 use super::result::Fitted;
 use super::scan::{Evidence, Node};
@@ -13,8 +14,6 @@ use super::split::{Search, keep_best};
 use super::tree::Tree;
 use super::{Config, ScoreKind};
 
-/// The share of a node's samples that one resample has.
-const BAG: f64 = 0.7;
 /// A split on expression competes with this many regulators, those that split the node best.
 const RIVALS: usize = 12;
 

@@ -139,5 +139,19 @@ fn clip_tails(values: &mut [f64], rows: &[usize]) {
 pub fn is_mostly_seen(values: &[f64]) -> bool {
     let (lowest, _) = range(values.iter().copied()).unwrap_or_default();
     let present = values.iter().filter(|value| !value.is_nan()).count();
-    2 * values.iter().filter(|&&value| value > lowest).count() >= present
+    2 * values.iter().filter(|&&value| value > lowest).count() >= present && !has_centred_zeros(values, present)
+}
+
+/// Centring gives the zeros of each batch or donor a level of their own. They still show, as ties below the mean.
+fn has_centred_zeros(values: &[f64], present: usize) -> bool {
+    /// Rounded values tie too, but hardly so many on one side.
+    const LEAST_SHARE: f64 = 0.65;
+    const FEWEST_TIED: usize = 3;
+    let mean = values.iter().filter(|value| !value.is_nan()).sum::<f64>() / present as f64;
+    let (mut low, least): (Vec<f64>, f64) =
+        (values.iter().copied().filter(|&value| value < mean).collect(), LEAST_SHARE * present as f64);
+    low.len() as f64 > least && {
+        low.sort_unstable_by(f64::total_cmp);
+        low.chunk_by(|a, b| a == b).map(<[f64]>::len).filter(|&tied| tied >= FEWEST_TIED).sum::<usize>() as f64 > least
+    }
 }

@@ -140,10 +140,14 @@ impl StreamedProfiles {
         self.parts.iter().map(|part| part.store.missing).sum()
     }
 
+    pub(super) fn first_block(&self) -> Option<Block> {
+        let part = self.parts.first().filter(|part| !part.store.blocks.is_empty())?;
+        Some(Block::read(part, 0, self.names.len()))
+    }
+
     /// That of the first gene in the first cell of the first file.
     pub(super) fn first_value(&self) -> Option<f64> {
-        let part = self.parts.first().filter(|part| !part.store.blocks.is_empty())?;
-        let block = Block::read(part, 0, self.names.len());
+        let block = self.first_block()?;
         let (_, genes, values) = block.cells().next()?;
         Some(genes.iter().position(|&gene| gene == 0).map_or(0.0, |entry| values[entry]))
     }
