@@ -68,13 +68,14 @@ fn ebdbn_agrees_with_ebdbnet() {
 #[ignore = "needs GRN_TEST_DATA"]
 fn the_dream4_suite_reaches_its_figures() {
     let scratch = Scratch::new();
-    scratch.ok("run $REPO/configs/suites/dream4.toml --data-dir $SHARED/data");
-    let board = scratch.table("out/dream4/leaderboard.tsv");
+    // Only the jobs that are judged, since the whole suite takes twice as long.
     let precision = |group: &str, learner: &str| -> f64 {
-        board.column("average_precision")
-            [board.rows.iter().position(|row| row[0] == group && row[3] == learner).unwrap()]
-        .parse()
-        .unwrap()
+        let of_network = |network: usize| {
+            let job = format!("{group}-{network}/{learner}");
+            scratch.ok(&format!("run $REPO/configs/suites/dream4.toml --data-dir $SHARED/data --job {job}"));
+            scratch.json(&format!("out/dream4/{job}/run.json"))["scores"]["average_precision"].as_f64().unwrap()
+        };
+        (1..=5).map(of_network).sum::<f64>() / 5.0
     };
     for (group, genie3) in [("size10", 0.569), ("size100", 0.208), ("multifactorial", 0.173)] {
         assert!((precision(group, "forest") - genie3).abs() <= 0.015, "{group}: {}", precision(group, "forest"));

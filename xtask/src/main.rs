@@ -30,8 +30,7 @@ fn ci() -> Result {
         return Err("the real-data tests need GRN_TEST_DATA; see docs/architecture.md".into());
     }
     run("cargo test")?;
-    // The release build costs less time than it saves on real data.
-    run("cargo test --release --test end_to_end -- --ignored")?;
+    run("cargo test --test end_to_end -- --ignored")?;
     run("cargo run --quiet --example fit_matrix")?;
     run("cargo run --quiet --example forecast_series")?;
     run("cargo fmt --all --check")?;
