@@ -1,6 +1,7 @@
 import _thread
 import multiprocessing
 import os
+import signal
 import subprocess
 import tempfile
 import threading
@@ -138,6 +139,8 @@ def test_errors_have_the_command_s_message(command: Command) -> None:
 
 
 def test_other_threads_run_and_ctrl_c_stops_a_fit(command: Command) -> None:
+    # A shell starts a background job with SIGINT ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     command("simulate hill --out sim")
     # The timer's thread needs the GIL to fire at all.
     threading.Timer(0.3, _thread.interrupt_main).start()

@@ -50,7 +50,10 @@ fn outside(folder: &str, has_tests: bool) -> Result {
         .map_err(|cause| cause.to_string())?;
     let manifest = format!("--manifest-path {folder}/Cargo.toml");
     if has_tests {
-        run(&format!("cargo test {manifest} --target-dir target"))?;
+        // Cargo builds grn's own crates anew for another workspace, and these few tests do not repay optimising them.
+        let plain = ["core", "models", "io", "report"]
+            .map(|name| format!("--config profile.dev.package.grn-{name}.opt-level=0"));
+        run(&format!("cargo test {manifest} --target-dir target {}", plain.join(" ")))?;
     }
     run(&format!("cargo clippy {manifest} --target-dir target --all-targets -- -D warnings"))?;
     run(&format!("cargo fmt {manifest} --check"))
