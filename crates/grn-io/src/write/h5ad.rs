@@ -69,7 +69,12 @@ pub fn cells(path: &Path, cells: &StreamedProfiles, design: &Design) -> io::Resu
         });
         outcome?;
         let matrix = file.group("X")?;
-        matrix.create_dataset("indptr", |dataset| _ = dataset.with_i64_data(&starts))?;
+        // SciPy wants them of one type with the indices, wherever they fit.
+        let narrow: Result<Vec<i32>, _> = starts.iter().map(|&start| i32::try_from(start)).collect();
+        matrix.create_dataset("indptr", |dataset| match &narrow {
+            Ok(narrow) => _ = dataset.with_i32_data(narrow),
+            Err(_) => _ = dataset.with_i64_data(&starts),
+        })?;
         encode(|name, value| matrix.set_attr(name, value), "csr_matrix", "0.1.0")?;
         describe(file, design.samples(), design.annotations(), cells.names())
     })
